@@ -1,0 +1,1 @@
+from . import operators as operators

@@ -1,0 +1,18 @@
+import os
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "measured: needs the measured data sets, in the folder MVSR_DATA")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("measured") and not os.environ.get("MVSR_DATA"):
+        pytest.skip("needs the measured data: set MVSR_DATA to their folder")
