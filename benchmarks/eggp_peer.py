@@ -4,6 +4,8 @@ import contextlib
 import re
 import tempfile
 import time
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
@@ -24,8 +26,7 @@ def _predict(code: str, theta: str, X: np.ndarray) -> np.ndarray:
     return evaluate(from_sympy(parse(text), leaves), X.T, values)
 
 
-def run_eggp(problem: dict[str, Any], seed: int, population: int, seconds: int) -> dict[str, Any]:
-    """The lowest worst-view MSE on eggp's front. eggp takes no seed, so seeds are just repeats."""
+def _search(problem: dict[str, Any], population: int, seconds: int) -> dict[str, Any]:
     import eggp
 
     views = list(problem["views"].values())
@@ -50,3 +51,14 @@ def run_eggp(problem: dict[str, Any], seed: int, population: int, seconds: int) 
         errors[rows.Numpy.iloc[0]] = np.nan_to_num(np.max(worst), nan=np.inf, posinf=np.inf)
     formula = min(errors, key=errors.__getitem__)
     return {"error": errors[formula], "formula": formula, **timing}
+
+
+def run_eggp(problem: dict[str, Any], seed: int, population: int, seconds: int) -> dict[str, Any]:
+    """The lowest worst-view MSE on eggp's front. eggp takes no seed, so seeds are just repeats.
+
+    It sometimes aborts its process, so it gets one of its own, and another try.
+    """
+    for crashes in range(4):
+        with contextlib.suppress(BrokenProcessPool), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            return pool.submit(_search, problem, population, seconds).result() | {"crashes": crashes}
+    raise RuntimeError("eggp aborted four times")

@@ -18,7 +18,7 @@ from .operators import OPERATORS, Op
 from .programs import MAX_NODES, check_real, combine, number
 
 # %% auto #0
-__all__ = ['MAX_LENGTH', 'MAX_DEPTH', 'parse', 'formula_text', 'latex_text', 'formula_latex']
+__all__ = ['MAX_LENGTH', 'MAX_DEPTH', 'parse', 'formula_text', 'latex_text', 'is_simple_name', 'formula_latex']
 
 # %% ../nbs/api/formulas.ipynb #c0d9664b
 MAX_LENGTH = 10_000
@@ -169,9 +169,13 @@ def latex_text(text: str) -> str:
     return text.translate(_LATEX_ESCAPES)
 
 
+def is_simple_name(name: str) -> bool:
+    "Whether a name is one Latin or Greek letter, perhaps with a subscript."
+    return bool(re.fullmatch(rf"(?:[A-Za-z]|{'|'.join(sorted(greek_letters_set))})(?:_?[0-9]+|_[A-Za-z]+)?", name))
+
+
 def formula_latex(expr: sympy.Expr) -> str:
     "An expression in LaTeX, without dollar signs."
-    simple = rf"(?:[A-Za-z]|{'|'.join(sorted(greek_letters_set))})(?:_?[0-9]+|_[A-Za-z]+)?"
-    worded = [symbol for symbol in expr.free_symbols if not re.fullmatch(simple, symbol.name)]
+    worded = [symbol for symbol in expr.free_symbols if not is_simple_name(symbol.name)]
     names = {symbol: rf"\text{{{latex_text(symbol.name)}}}" for symbol in worded}
     return str(sympy.latex(expr, symbol_names=names, ln_notation=True, mul_symbol=r"\," if worded else None))

@@ -1,0 +1,45 @@
+import importlib.util
+
+import numpy as np
+import pytest
+
+import mvsr
+from mvsr.operators import OPERATORS, Op
+from mvsr.programs import Node
+from mvsr.synthetic import simulate
+
+needs_operon = pytest.mark.skipif(not importlib.util.find_spec("pyoperon"), reason="pyoperon has no wheel here")
+
+
+def search(views, evaluations=30_000, **options):
+    return mvsr.search(views, max_evaluations=evaluations, progress=False, **options)
+
+
+def decays(noise=0.0, seed=0, **options):
+    return simulate("A*exp(-B*x)", {"x": (0, 5)}, {"A": (1.1, 4), "B": (0.3, 1.4)}, noise=noise, seed=seed, **options)
+
+
+def pairs(views):
+    return [(view.X, view.y) for view in views.values()]
+
+
+def renumbered(program):
+    used = sorted({node.arg for node in program if node.op == Op.PARAM})
+    return tuple(Node(Op.PARAM, used.index(node.arg)) if node.op == Op.PARAM else node for node in program)
+
+
+def random_program(rng, depth, params=5):
+    if depth == 0 or rng.random() < 0.1:
+        kind = rng.choice([Op.INPUT, Op.PARAM, Op.NUMBER], p=[0.45, 0.4, 0.15])
+        return (Node(Op(kind), float(rng.integers(params if kind == Op.PARAM else 2) + (kind == Op.NUMBER))),)
+    op = OPERATORS[rng.choice([*OPERATORS, *"+-*/" * 2])]
+    return (*(node for _ in range(op.arity) for node in random_program(rng, depth - 1, params)), Node(op.code))
+
+
+def seeded_programs(count, depth=3):
+    """Random programs, each with inputs and values at which to run it."""
+    for seed in range(count):
+        rng = np.random.default_rng(seed)
+        program = renumbered(random_program(rng, depth))
+        k = len({node.arg for node in program if node.op == Op.PARAM})
+        yield program, rng.uniform(0.3, 2, (2, 11)), rng.uniform(0.3, 2, k)

@@ -1,0 +1,73 @@
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pandas as pd
+import pytest
+
+import mvsr
+from mvsr.cli import main
+
+
+def test_search_prints_saves_and_plots(tmp_path, capsys):
+    out, plot = tmp_path / "r.json", tmp_path / "r.png"
+    words = "search example:absorbance --max-params 2 --max-evaluations 60000 --operators + - * / exp,log".split()
+    assert main([*words, "--out", str(out), "--plot", str(plot)]) == 0
+    printed = capsys.readouterr().out
+    assert str(mvsr.load(out).best.model) == "-log(A + exp(-B*concentration))"
+    assert "absorbance = -log(A + exp(-B*concentration))" in printed and "amber" in printed
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_fit_takes_a_leading_minus_and_writes_values(tmp_path):
+    assert (
+        main(["fit", "-log(A+exp(-B*x))", "example:absorbance", "--fixed", "A=0.03", "--out", str(tmp_path / "v.csv")])
+        == 0
+    )
+    assert pd.read_csv(tmp_path / "v.csv", index_col=0).B["amber"] == pytest.approx(0.25, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("search", "required"),
+        ("search nowhere", "no file or folder"),
+        ("search empty", "no data files"),
+        ("search good.csv other.csv", "other.csv has no column"),
+        ("search text.csv", "row 3, column 'y'"),
+        ("search broken.xlsx", "not a readable workbook"),
+        ("search good.csv --operators erf", "Unknown operator"),
+        ("search good.csv --max-size 0", "max_size"),
+        ("search good.csv --max-size big", "invalid int"),
+        ("search good.csv --out nowhere/r.json", "does not exist"),
+        ("search good.csv --out good.csv", "Will not write"),
+        ("search good.csv --plot r.xyz", "must end in"),
+        ("fit x.real good.csv", "cannot hold"),
+    ],
+)
+def test_bad_input_gets_one_sentence(tmp_path, monkeypatch, capsys, words, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty").mkdir()
+    files = {
+        "good.csv": "x,y\n1,2\n2,3\n",
+        "other.csv": "u,y\n1,2\n",
+        "text.csv": "x,y\n1,2\n2,?\n3,4\n",
+        "broken.xlsx": "?",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    with pytest.raises(SystemExit) as stop:
+        sys.exit(main(words.split()))
+    (line,) = capsys.readouterr().err.splitlines()
+    assert stop.value.code == 2 and message in line
+
+
+def test_the_command_is_installed():
+    command = shutil.which("mvsr", path=sysconfig.get_path("scripts"))
+    assert "search" in subprocess.check_output([command, "--help"], text=True)
+
+
+def test_importing_loads_nothing_heavy():
+    script = "import sys, mvsr; print(*{'numpy', 'numba', 'sympy', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -1,0 +1,106 @@
+"""The scikit-learn estimators."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn
+import sympy
+from helpers import decays, needs_operon
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeRegressor
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from mvsr import MultiViewRegressor, SyRBoClassifier, SyRBoRegressor
+from mvsr.protected import paper_learner
+
+X = np.random.default_rng(0).uniform(-2, 2, (80, 2))
+Y = X[:, 0] ** 2 + np.sin(2 * X[:, 1])
+AWKWARD = np.array([[a, b] for a in (-4, 0, 0.0005, 1.5) for b in (-4, 0, 0.0005, 0.3)])
+
+
+@parametrize_with_checks(
+    [
+        MultiViewRegressor(max_evaluations=1000),
+        SyRBoRegressor(paper_learner(population_size=60, generations=3), n_stages=3),
+        SyRBoClassifier(DecisionTreeRegressor(max_depth=3)),
+    ]
+)
+@pytest.mark.filterwarnings("ignore::mvsr.DataWarning")
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def test_groups_are_routed_through_a_pipeline():
+    views = decays(views=3)
+    x, y = (np.concatenate([getattr(view, part) for view in views.values()]) for part in "Xy")
+    groups = np.repeat(["a", "b", "c"], 60)
+    with sklearn.config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(FunctionTransformer(), MultiViewRegressor()).fit(x, y, groups=groups)
+        np.testing.assert_allclose(pipeline.predict(x[::-1], groups=groups[::-1]), y[::-1])
+        assert pipeline.score(x, y, groups=groups) == pytest.approx(1)
+        with pytest.raises(ValueError, match="Unknown group 'z'"):
+            pipeline.predict(x[:1], groups=["z"])
+        with pytest.raises(ValueError, match="needs groups"):
+            pipeline.predict(x)
+    assert list(pipeline[-1].fit(x[:60], y[:60]).best_.views) == [0]
+
+
+def formula_values(expr, names, points):
+    with np.errstate(all="ignore"):
+        return sympy.lambdify(sympy.symbols(names), expr)(*points.T) + np.zeros(len(points))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_formula_equals_predict_through_protections_and_conditionals(seed):
+    learner = paper_learner(population_size=8, generations=2, parsimony_coefficient=-0.01, init_depth=(2, 4))
+    model = SyRBoRegressor(learner, learning_rate=0.7, random_state=seed).fit(X, Y)
+    points = np.vstack([AWKWARD, X[:10]])
+    np.testing.assert_allclose(
+        formula_values(model.sympy(), "x0 x1", points), model.predict(points), rtol=1e-9, atol=1e-9
+    )
+
+
+def test_native_stages_have_a_formula_in_the_frames_names():
+    frame = pd.DataFrame(X, columns=["u", "v"])
+    model = SyRBoRegressor(MultiViewRegressor(max_evaluations=3000), n_stages=2, random_state=0).fit(frame, Y)
+    np.testing.assert_allclose(formula_values(model.sympy(), "u v", X), model.predict(frame), atol=1e-9)
+    assert model.score(frame, Y) > 0.9
+
+
+@needs_operon
+def test_operon_stages_have_a_formula():
+    from pyoperon.sklearn import SymbolicRegressor
+
+    learner = SymbolicRegressor(
+        "add,sub,mul,div,sin,constant,variable", population_size=100, generations=5, max_length=15
+    )
+    model = SyRBoRegressor(learner, n_stages=2, random_state=0).fit(X, Y)
+    np.testing.assert_allclose(formula_values(model.sympy(), "x0 x1", X), model.predict(X), atol=1e-3)
+
+
+def test_each_stage_fits_the_residuals():
+    stages = list(SyRBoRegressor(LinearRegression(), n_stages=3, learning_rate=0.5).fit(X, Y).staged_predict(X))
+    np.testing.assert_allclose(stages, np.outer([0.5, 0.75, 0.875], LinearRegression().fit(X, Y).predict(X)))
+
+
+def test_the_default_is_the_papers_learner():
+    learner = SyRBoRegressor()._new_stage(np.random.RandomState(0))
+    assert (learner.population_size, learner.generations, len(learner.function_set)) == (200, 200, 13)
+
+
+def test_early_stopping_keeps_the_best_stage_count():
+    noisy = Y + np.random.default_rng(1).normal(size=len(Y))
+    model = SyRBoRegressor(DecisionTreeRegressor(max_depth=2), n_stages=50, n_iter_no_change=3, random_state=0).fit(
+        X, noisy
+    )
+    assert len(model.estimators_) == np.argmin(model.validation_loss_) + 1 == len(model.validation_loss_) - 3
+
+
+def test_the_classifier_learns_three_classes():
+    labels = np.array(["low", "middle", "high"])[np.digitize(X[:, 0] + X[:, 1], [-1, 1])]
+    model = SyRBoClassifier(MultiViewRegressor(max_evaluations=2000), random_state=0).fit(X, labels)
+    scores = np.column_stack([formula_values(expr, "x0 x1", X) for expr in model.sympy()])
+    np.testing.assert_allclose(model.predict_proba(X), np.exp(scores) / np.exp(scores).sum(axis=1)[:, None], atol=1e-9)
+    assert model.score(X, labels) > 0.9
