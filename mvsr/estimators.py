@@ -105,5 +105,4 @@ class MultiViewRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     ) -> sympy.Expr:
         "The best formula with one group's values written in."
         check_is_fitted(self)
-        names = zip(self.best_.views.inputs, inputs or self.best_.views.inputs, strict=True)
-        return self.best_.sympy(group).xreplace({sympy.Symbol(old): sympy.Symbol(new) for old, new in names})
+        return self.best_.sympy(group, inputs)

@@ -16,8 +16,8 @@ from .operators import BY_CODE, OPERATORS, Op
 from .views import Floats
 
 # %% auto #0
-__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Node', 'fold', 'slots', 'evaluate', 'number', 'check_real', 'combine',
-           'to_sympy', 'from_sympy']
+__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Node', 'fold', 'slots', 'shape_of', 'evaluate', 'number', 'check_real',
+           'combine', 'to_sympy', 'from_sympy']
 
 # %% ../nbs/api/programs.ipynb #260f7a8c
 MAX_NODES = 256
@@ -50,6 +50,12 @@ def fold(program: Program, leaf: Callable[[Node], T], branch: Callable[..., T]) 
 def slots(program: Program, *kinds: Op) -> list[int]:
     "The positions of the inputs or parameters of some kinds that a program uses."
     return sorted({int(node.arg) for node in program if node.op in kinds})
+
+
+def shape_of(program: Program) -> tuple[int, int, int]:
+    "A program's size, number of parameters, and number of shared constants."
+    leaves = [node.op for node in set(program)]
+    return len(program), leaves.count(Op.PARAM), leaves.count(Op.SHARED)
 
 
 def evaluate(

@@ -16,7 +16,7 @@ from gplearn.genetic import SymbolicRegressor
 from .views import Floats
 
 # %% auto #0
-__all__ = ['paper_learner', 'gplearn_expression']
+__all__ = ['paper_learner', 'protected_div', 'protected_inv', 'protected_log', 'if_ge', 'gplearn_expression']
 
 # %% ../nbs/api/protected.ipynb #4d2f117c
 def _if3(a: Floats, b: Floats, c: Floats) -> Floats:
@@ -38,26 +38,61 @@ def paper_learner(
     )
     return SymbolicRegressor(**{"population_size": 200, "generations": 200, "function_set": functions} | options)
 
-# %% ../nbs/api/protected.ipynb #41142034
-def _choose(left: Any, relation: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    return sympy.Piecewise((then, relation(left, right)), (otherwise, True))
+# %% ../nbs/api/protected.ipynb #7e6db121
+class _Conditional(sympy.Function):  # type: ignore[misc]
+    "A function whose `cases` are a condition, the value where it holds, and the value elsewhere."
+
+    cases: Callable[..., Any]
+
+    @classmethod
+    def _imp_(cls, *args: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return np.where(*cls.cases(np, *(np.asarray(arg, dtype=float) for arg in args)))[()]
+
+    @classmethod
+    def eval(cls, *args: Any) -> Any:
+        return sympy.Float(float(cls._imp_(*args)), 17) if all(arg.is_number for arg in args) else None
+
+    def _eval_rewrite_as_Piecewise(self, *args: Any, **_: Any) -> Any:
+        condition, then, otherwise = type(self).cases(sympy, *args)
+        return sympy.Piecewise((then, condition), (otherwise, True))
 
 
-def _guard(operand: Any, value: Any, fallback: int) -> Any:
-    return _choose(sympy.Abs(operand), sympy.Gt, 0.001, value, fallback)
+class protected_div(_Conditional):
+    "a/b if |b| > 0.001, else 1."
+
+    cases = staticmethod(lambda _, a, b: (abs(b) > 0.001, a / b, 1))
 
 
+class protected_inv(_Conditional):
+    "1/a if |a| > 0.001, else 0."
+
+    cases = staticmethod(lambda _, a: (abs(a) > 0.001, 1 / a, 0))
+
+
+class protected_log(_Conditional):
+    "ln|a| if |a| > 0.001, else 0."
+
+    cases = staticmethod(lambda library, a: (abs(a) > 0.001, library.log(abs(a)), 0))
+
+
+class if_ge(_Conditional):
+    "c if a ≥ b, else d."
+
+    cases = staticmethod(lambda _, a, b, c, d: (a >= b, c, d))
+
+# %% ../nbs/api/protected.ipynb #12b920c0
 _MEANINGS: dict[str, Callable[..., Any]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
     "mul": lambda a, b: a * b,
-    "div": lambda a, b: _guard(b, a / b, 1),
-    "inv": lambda a: _guard(a, 1 / a, 0),
-    "log": lambda a: _guard(a, sympy.log(sympy.Abs(a)), 0),
+    "div": protected_div,
+    "inv": protected_inv,
+    "log": protected_log,
     "sqrt": lambda a: sympy.sqrt(sympy.Abs(a)),
     "neg": lambda a: -a,
-    "if3": lambda a, b, c: _choose(a, sympy.Ge, 0, b, c),
-    "if4": lambda a, b, c, d: _choose(a, sympy.Ge, b, c, d),
+    "if3": lambda a, b, c: if_ge(a, 0, b, c),
+    "if4": if_ge,
     **{name.lower(): getattr(sympy, name) for name in ("Abs", "Max", "Min", "sin", "cos", "tan")},
 }
 

@@ -51,14 +51,14 @@ def permutation_test(
         raise ValueError("Each sample needs at least two scores, and paired samples the same number.")
     if np.isnan(first).any() or np.isnan(second).any():
         raise ValueError("A score is NaN; use infinity for a run that failed.")
-
-    def statistic(x: Floats, y: Floats, axis: int) -> Floats:
-        return np.minimum(_median_gap(x, y, axis), 1e300)  # SciPy's tolerance cannot take infinity.
-
+    both = np.concatenate([first, second])
+    # With infinite gaps every shuffle would look as extreme as any other, so failures stand just past the rest.
+    reach = 3 * np.abs(both[np.isfinite(both)]).max(initial=0) or 1
+    samples = np.clip(first, -reach, reach), np.clip(second, -reach, reach)
     kind = "samples" if paired else "independent"
     test = scipy.stats.permutation_test(
-        (first, second),
-        statistic,
+        samples,
+        _median_gap,
         permutation_type=kind,
         vectorized=True,
         n_resamples=rounds,

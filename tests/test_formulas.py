@@ -130,7 +130,7 @@ def test_parametrize_finds_the_fewest_parameters(text, count):
 
 
 def test_parametrize_keeps_literals_and_magnitudes():
-    assert str(parametrize("2.5*x**2.0 + 0.3*x**0.5")) == "A*sqrt(x) + B*x**2"
+    assert str(parametrize("2.5*x**2.0 + 0.3*x**0.5")) == "A*x**2 + B*sqrt(x)"
     assert parametrize("1e-7*x").start == (1e-7,)
 
 

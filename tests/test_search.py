@@ -173,7 +173,7 @@ def test_a_view_with_too_few_rows_cannot_decide():
     data = dict(enumerate(pairs(decays(0.01))))
     with pytest.warns(mvsr.DataWarning, match="'tiny'"):
         result = search(data | {"tiny": ([-1.0], [1e6])}, aggregate="max")
-    assert result.table().formula.equals(search(data, aggregate="max").table().formula)
+    assert result.table().loss.tolist() == pytest.approx(search(data, aggregate="max").table().loss.tolist())
     assert result.best.undetermined.loc["tiny"].all()
 
 

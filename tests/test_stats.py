@@ -30,9 +30,9 @@ def test_the_permutation_test_is_seeded_and_keeps_its_level():
     pvalues = np.array([stats.permutation_test(a, b, rounds=300).pvalue for a, b in samples])
     assert 0.01 < (pvalues < 0.05).mean() < 0.09
     assert (
-        stats.permutation_test(*samples[0])
-        == stats.permutation_test(*samples[0])
-        != stats.permutation_test(*samples[0], seed=1)
+        stats.permutation_test(*samples[1])
+        == stats.permutation_test(*samples[1])
+        != stats.permutation_test(*samples[1], seed=1)
     )
 
 

@@ -76,6 +76,8 @@ def _join(pool: Record, op: int, a: int, b: int) -> int:
         return _number(pool, pool.values[node, 0])
     for swallower in (a, b):
         if pool.free[swallower] and pool.level[swallower] == level:
+            # A tied parameter that loses one of its places may now be free.
+            pool.again |= min(pool.level[a], pool.level[b]) > _NUMBER and not (pool.free[a] and pool.free[b])
             pool.op[node], pool.arg[node], pool.free[node] = pool.op[swallower], pool.arg[swallower], True
             pool.shape[node], pool.identity[node] = pool.shape[swallower], pool.identity[swallower]
     return node
@@ -145,7 +147,7 @@ def _assemble(pool: Record, plus: int, count: int) -> tuple[int, int]:
         if sign[i] and (pool.free[node] or pool.op[node] == Op.NUMBER):
             for j in range(i + 1, count):
                 if sign[j] and pool.level[item[j]] <= pool.level[node]:
-                    pool.again |= pool.level[item[j]] != _NUMBER or pool.op[node] == Op.NUMBER
+                    pool.again |= pool.op[node] == Op.NUMBER
                     node = _join(pool, plus if sign[i] == sign[j] else plus + 1, node, item[j])
                     sign[j] = 0
             is_fraction = plus == Op.MUL and pool.op[node] == Op.NUMBER and 0 < pool.arg[node] < 1
@@ -342,11 +344,11 @@ def _write(pool: Record, formula: Record, root: int) -> None:
 def normalise(pool: Record, formula: Record) -> bool:
     "Rewrite a formula, and its parameters' values, in place. False if it is undefined."
     pool.failed = False
-    for _ in range(4):
+    for _ in range(6):
         pool.again = False
         root = _build(pool, formula)
         if not pool.failed:
             _write(pool, formula, root)
         if pool.failed or not pool.again:
             break
-    return not pool.failed
+    return not (pool.failed or pool.again)

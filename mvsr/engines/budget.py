@@ -65,7 +65,7 @@ class Budget:
         if wanted:
             self.seconds -= min(0.12, 0.3 * self.seconds)
         with (
-            tqdm(total=1.0, bar_format=layout, leave=False, miniters=0, delay=0.05)
+            tqdm(total=1.0, bar_format=layout, leave=False, miniters=0, delay=0.2)
             if wanted
             else nullcontext() as self.bar
         ):

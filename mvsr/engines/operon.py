@@ -190,7 +190,8 @@ class MultiViewEvaluator:
         "The tree with a scale and an offset, and its number of parameters."
         tally, op = _tally(nodes), self.op
         count = tally.count
-        for needed, value, node in [(not tally.scalable, 1.0, op.Node.Mul), (not tally.shiftable, 0.0, op.Node.Add)]:
+        # The offset starts near zero, since Operon cannot differentiate by a coefficient that is exactly zero.
+        for needed, value, node in [(not tally.scalable, 1.0, op.Node.Mul), (not tally.shiftable, 0.01, op.Node.Add)]:
             if needed and count < self.settings.max_params:
                 nodes, count = [*nodes, op.Node.Constant(value), node()], count + 1
         return op.Tree(nodes).UpdateNodes(), count
@@ -201,12 +202,16 @@ class MultiViewEvaluator:
         for view, optimizer in enumerate(self.optimizers):
             if clock() > self.budget.deadline(self.share) and self.records:
                 raise _Stop
-            fitted, summary = optimizer(rng, tree)
-            losses[view] = 2 * (summary.FinalCost if summary.Success else summary.InitialCost)
+            # The summary's `Success` compares a sum of squares with half of one, so it is ignored, along with
+            # the tree that comes back only on success.
+            _, summary = optimizer(rng, tree)
+            losses[view] = summary.FinalCost
             if not losses[view] < math.inf:
-                return np.full(len(losses), np.inf), fitted
+                return np.full(len(losses), np.inf), tree
+        # A coefficient that is zero in this view would drop its term from the formula.
+        tree.SetCoefficients(np.array([value or 1e-9 for value in summary.FinalParameters], np.float32))
         # Below this, float32 rounding decides.
-        return np.maximum(losses / self.rows / self.units, 1e7 * self.fitter.data.spans["floor"][self.ranked]), fitted
+        return np.maximum(losses / self.rows / self.units, 1e7 * self.fitter.data.spans["floor"][self.ranked]), tree
 
     def score(self, rng: Any, genotype: Any) -> float:
         "The logarithm of the aggregated loss, plus the penalty. Trees over the cap rank last, by their excess."
@@ -304,7 +309,8 @@ def _candidates(evaluator: MultiViewEvaluator) -> list[Candidate]:
         with suppress(ValueError):  # In exact arithmetic the tree is undefined.
             model = parametrize(tree_expression(record.tree, variables), names)
             if len(model.parameters) <= settings.max_params and model.program not in found:
-                values = np.tile(np.array(model.start, dtype=float), (views, 1))
+                values = np.full((views, len(model.parameters)), np.nan)
+                values[evaluator.ranked] = model.start
                 found[model.program] = (
                     record.score,
                     Candidate(model.program, values, record.loss, complexity_of(model.program)),

@@ -106,7 +106,8 @@ def complexity(work: Record, formula: Record) -> float:
         if op == Op.INPUT:
             total += 0.1
         elif op == Op.NUMBER:
-            total += 0.15 if arg <= 1 and arg != 0.5 else 0.6 if arg <= 3 else 1.2
+            is_exponent = formula.op[work.parent[node]] == Op.POW and work.parent[node] == node + 1
+            total += 0.15 if arg == 0 or arg == 1 else 0.7 if arg == 2 or is_exponent else 1.2 if arg < 4 else 2.0
         elif op == Op.DIV:
             total += 0.4 if inside >> Op.DIV & 1 else 0.02
         elif op == Op.SUB or op == Op.NEG:

@@ -204,19 +204,19 @@ def _descend(work: Record, formula: Record, data: Data, view: int, loss: int, ef
 # %% ../../nbs/api/engines/solver.ipynb #05ef6f04
 @kernel
 def _descend_robustly(work: Record, formula: Record, data: Data, view: int, effort: Effort) -> float:
-    span, loss = data.spans[view], math.inf
+    span = data.spans[view]
     work.variance = span.spread
     for _ in range(effort.passes):
-        mean = _descend(work, formula, data, view, Loss.ROBUST, Effort(8, effort.tolerance, math.inf))
-        if mean == math.inf:
-            break
-        last, loss = loss, work.variance * math.exp((1 + 1 / STUDENT_DEGREES) * mean / work.variance)
-        if last - loss < effort.tolerance * loss or loss - 4 * (last - loss) > effort.cutoff:
-            break
+        if _descend(work, formula, data, view, Loss.ROBUST, Effort(8, effort.tolerance, math.inf)) == math.inf:
+            return math.inf
+        last = work.variance
         for _ in range(3):
             linearise(work, formula, data, view, work.theta, Loss.ROBUST, False)
             work.variance = max((1 + 1 / STUDENT_DEGREES) * work.weighted_squares / span.rows, 1e-3 * span.floor)
-    return loss
+        change = abs(last - work.variance)
+        if change < max(effort.tolerance, 1e-9) * last or work.variance - 4 * change > effort.cutoff:
+            break
+    return float(work.variance)
 
 
 @kernel
