@@ -74,7 +74,7 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
         return stage.set_params(**dict.fromkeys(names, seed))
 
     def _step(self, stages: Sequence[Any], X: Floats) -> Floats:
-        return self.learning_rate * np.column_stack([stage.predict(X) for stage in stages]).astype(float)
+        return np.array([self.learning_rate * stage.predict(X) for stage in stages], dtype=float).T
 
     def _boost(self, X: Floats, targets: Floats, strata: Any = None) -> list[list[Any]]:
         "Fit the stages, each with a regressor for each column of the residuals."

@@ -103,7 +103,7 @@ def _run(options: dict[str, Any]) -> int:
         result = mvsr.search(views, " ".join(options.pop("operators", [])) or None, **options)
         fit = result.best
     else:
-        fit = mvsr.fit(views=views, **options | {"fixed": dict(options.get("fixed", []))})
+        fit = mvsr.fit(views=views, fixed=dict(options.pop("fixed", [])), **options)
         print(fit.report())
     if out and out.suffix.lower() == ".csv":
         fit.to_csv(out)

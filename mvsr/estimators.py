@@ -65,7 +65,9 @@ class MultiViewRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         progress: bool = False,
     ) -> None:
         # scikit-learn wants each option stored as it is, under its own name.
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        for name, value in dict(locals()).items():
+            if name != "self":
+                setattr(self, name, value)
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, error: ArrayLike | None = None) -> Self:
         "Search for a formula. `error` holds one-sigma error bars of `y`."

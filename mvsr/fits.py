@@ -118,8 +118,7 @@ class Fit:
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        views = list(self.views.values())
-        n = np.array([len(view) for view in views])
+        views, n = list(self.views.values()), self.views.lengths
         firsts, y = n.cumsum() - n, np.concatenate([view.y for view in views])
         columns = {i: np.concatenate([v.X[:, i] for v in views]) for i in slots(self.model.program, Op.INPUT)}
         inputs = [columns.get(i, y) for i in range(len(self.views.inputs))]

@@ -106,7 +106,7 @@ def gplearn_expression(
     with sympy.evaluate(False):
         for node in reversed(regressor._program.program):
             if isinstance(node, int | np.integer):
-                stack.append(sympy.Symbol(inputs[node]))
+                stack.append(sympy.Symbol(inputs[int(node)]))
             elif isinstance(node, float):
                 stack.append(sympy.Float(node, 17))
             elif node.name in _MEANINGS:

@@ -58,10 +58,10 @@ def _file_tables(paths: Sequence[Any], by: str | None) -> dict[Name, Table]:
 
 def _array_table(item: Any, origin: str) -> Table:
     "An `(X, y)` or `(X, y, error)` tuple as a table."
-    arrays = (item.X, item.y, item.error) if isinstance(item, View) else item
+    arrays: Any = (item.X, item.y, item.error) if isinstance(item, View) else item
     if not isinstance(arrays, tuple | list) or len(arrays) not in (2, 3):
         raise ValueError(f"{origin} should be a file, a DataFrame or an (X, y) pair.")
-    X, y, error = (*arrays, None)[:3]
+    X, y, error = arrays[0], arrays[1], arrays[2] if len(arrays) == 3 else None
     if np.ndim(X) not in (1, 2) or np.ndim(y) == 0 or not len(X) == len(y) == np.size(y):
         raise ValueError(f"{origin} needs a row of X for each y, not shapes {np.shape(X)} and {np.shape(y)}.")
     frame = pd.DataFrame(X)
@@ -83,7 +83,7 @@ def _tables(source: Any, by: str | None) -> tuple[dict[Name, Table], bool]:
         raise ValueError("There are no views: give at least one data set.")
     if not isinstance(source, Mapping) and all(isinstance(item, str | os.PathLike) for item in items.values()):
         return _file_tables(list(items.values()), by), False
-    tables = {}
+    tables: dict[Name, Table] = {}
     for key, item in items.items():
         name = plain_name(key)
         if isinstance(item, str | os.PathLike):

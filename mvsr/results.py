@@ -70,8 +70,7 @@ def pareto_front(entries: Iterable[_Entry], penalty: Penalty) -> list[_Entry]:
 
 def penalty_for(views: Views, settings: Settings) -> Penalty:
     "The penalty for the views that count in a ranking."
-    rows = np.array([len(view) for view in views.values()])
-    return Penalty(settings, rows[ranked_views(views, settings.max_params)])
+    return Penalty(settings, views.lengths[ranked_views(views, settings.max_params)])
 
 
 def finish(

@@ -40,7 +40,7 @@ _MOST_RUNNERS_UP = 150
 
 def _suited(settings: Settings, views: Views) -> Settings:
     "The settings, with no more parameters than the views can test."
-    usual = sorted(map(len, views.values()))[len(views) // 2]
+    usual = int(np.sort(views.lengths)[len(views) // 2])
     cap = min(settings.max_params, max(usual - 1, 1))
     if cap < settings.min_params:
         raise ValueError(f"Most views have at most {usual} rows, too few for {settings.min_params} parameters.")

@@ -43,7 +43,7 @@ class Settings:
     max_params: int = 4
     min_params: int = 0
     max_shared: int = 0
-    forbid: tuple[tuple[str, str], ...] = ()
+    forbid: tuple[tuple[str, ...], ...] = ()
     objective: Objective = Objective()
     size_penalty: float | None = None
     param_penalty: float | None = None
@@ -76,8 +76,8 @@ class Penalty:
         luck = np.average(np.log(n / 2) - digamma(spare / 2), axis=1, weights=n)[:, None]
         margin = 3 * math.sqrt(len(n) / 2) + 2
         self.per_node = max(2.5 * nat, 0.02) if settings.size_penalty is None else settings.size_penalty
-        own = luck + nat * margin * np.maximum(params - 1, 0)
-        own = own if settings.param_penalty is None else settings.param_penalty * params
+        usual = luck + nat * margin * np.maximum(params - 1, 0)
+        own = usual if settings.param_penalty is None else settings.param_penalty * params
         self.per_count: Floats = own + nat * min(math.log(n.sum()) / 2, margin) * shared
 
     def score(self, loss: float, complexity: float, params: int, shared: int) -> float:

@@ -28,6 +28,8 @@ def _fewer_signs(expr: sympy.Expr) -> sympy.Expr:
     args = [_fewer_signs(arg) for arg in expr.args]
     if isinstance(expr, sympy.Abs):
         return sympy.Abs(-args[0] if args[0].could_extract_minus_sign() else args[0], evaluate=False)
+    if isinstance(expr, sympy.log) and args[0].is_Pow and args[0].exp == sympy.S.Half:
+        return sympy.log(args[0].base) / 2
     expr = expr.func(*args)
     if not (expr.is_Mul or expr.is_Pow):
         return expr

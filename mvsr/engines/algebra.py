@@ -212,6 +212,10 @@ def _product(pool: Record, a: int, b: int, sign_of_b: int) -> int:
 def _sum(pool: Record, a: int, b: int, sign_of_b: int) -> int:
     count, _ = _flatten(pool, Op.ADD, a, b, sign_of_b)
     for i in range(count):
+        for j in range(i + 1, count if _allows(pool, Op.MUL) else 0):
+            same = pool.identity[pool.item[0, i]] == pool.identity[pool.item[0, j]]
+            if same and pool.sign[0, i] * pool.sign[0, j] > 0:
+                pool.item[0, i], pool.sign[0, j] = _later(pool, Op.MUL, _number(pool, 2.0), pool.item[0, i]), 0
         if pool.sign[0, i] < 0 and _absorbs(pool, pool.item[0, i]):
             pool.item[0, i], pool.sign[0, i] = _product(pool, pool.item[0, i], _number(pool, -1.0), 1), 1
     added, taken = _assemble(pool, Op.ADD, count)

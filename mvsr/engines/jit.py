@@ -22,8 +22,8 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Record', 'Ints', 'F', 'kernel', 'precise', 'records', 'entry', 'clock', 'mix', 'uniform', 'below', 'next_task',
-           'run_tasks']
+__all__ = ['Record', 'Ints', 'F', 'next_task', 'kernel', 'precise', 'inlined', 'records', 'entry', 'clock', 'mix', 'uniform',
+           'below', 'run_tasks']
 
 # %% ../../nbs/api/engines/jit.ipynb #eaef5278
 Record = Any
@@ -35,7 +35,7 @@ _FAST = {"contract", "reassoc", "nsz", "arcp"}
 
 
 def _widened(kind: Any) -> Any:
-    whole = isinstance(kind, types.IntEnumMember) or (isinstance(kind, types.Integer) and kind.signed)
+    whole = isinstance(kind, types.IntEnumMember) or kind in types.signed_domain
     return types.int64 if whole else types.unliteral(kind)
 
 
@@ -54,17 +54,22 @@ def precise(function: F) -> F:
     return kernel(function, fastmath={"contract"}, forceinline=True)
 
 
-def records(dtype: np.dtype[Any], count: int) -> np.recarray[Any, Any]:
+def inlined(function: F) -> F:
+    "A large kernel with one caller. Each level of calls has all below it optimised again, so this saves compiling."
+    return kernel(function, inline="always")
+
+
+def records(dtype: np.dtype[Any], count: int) -> NDArray[Any]:
     "Zeroed records, whose fields read as attributes in Python as they do in kernels."
-    return np.zeros(count, dtype).view(np.recarray)
+    return np.zeros(count, (np.record, dtype))
 
 # %% ../../nbs/api/engines/jit.ipynb #2c444d1b
 @cache
 def _source_digest() -> str:
     package = resources.files("mvsr")
-    constants = ["operators.py", "programs.py", "objectives.py", "engines/packing.py"]
+    constants = ["operators.py", "programs.py", "objectives.py"]
     engines = [file.read_bytes() for file in (package / "engines").iterdir() if file.name.endswith(".py")]
-    sources = sorted(source for source in engines if re.search(rb"@(kernel|entry|precise)", source))
+    sources = sorted(source for source in engines if re.search(rb"@(kernel|entry|precise|inlined)", source))
     sources += [(package / name).read_bytes() for name in constants]
     return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
 
@@ -75,7 +80,7 @@ def entry(function: F) -> F:
     return kernel(function, cache=function.__module__.startswith("mvsr."))
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+class _CompileNotice(event.Listener):
     "Says once that the engine is compiling."
 
     said = False
@@ -120,16 +125,18 @@ def below(owner: Record, count: int) -> int:
     "A whole number from 0 to `count - 1`."
     return int(uniform(owner) * count)
 
-# %% ../../nbs/api/engines/jit.ipynb #911d0e3f
-@intrinsic  # type: ignore[untyped-decorator]
-def next_task(_: Any, counter: Any) -> Any:
-    "Add one to `counter[0]` atomically, and return what it was."
-
+# %% ../../nbs/api/engines/jit.ipynb #97fa76c4
+def _fetch_and_add(_: Any, counter: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = context.make_array(signature.args[0])(context, builder, args[0]).data
         return builder.atomic_rmw("add", address, context.get_constant(types.int64, 1), "monotonic")
 
     return types.int64(counter), generate
+
+
+# Adds one to `counter[0]` atomically, and returns what it was.
+next_task = cast(Callable[[Ints], int], intrinsic(_fetch_and_add))
+_PAST_THE_END = 2**62
 
 
 def run_tasks(
@@ -154,6 +161,3 @@ def run_tasks(
         for future in futures:
             future.result()
     return not late
-
-
-_PAST_THE_END = 2**62

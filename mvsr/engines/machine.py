@@ -167,8 +167,8 @@ def workspaces(count: int) -> list[Record]:
     spaces = []
     for _ in range(count):
         memory = np.zeros(WORK.itemsize + 64, np.uint8)
-        work = memory[-memory.ctypes.data % 64 :][: WORK.itemsize].view(WORK).view(np.recarray)[0]
-        work.lower[:], work.upper[:] = -np.inf, np.inf
+        work = memory[-memory.ctypes.data % 64 :][: WORK.itemsize].view((np.record, WORK))[0]
+        work["lower"], work["upper"] = -np.inf, np.inf
         spaces.append(work)
     return spaces
 

@@ -82,5 +82,5 @@ def evolve(
             views = np.concatenate([views, worst[:3], worst[3 :: max(1, len(worst) // 5)]])[:_SECOND_VIEWS]
             seeds = [best._replace(values=values), *found[1:], *starts]
             rows = max(_SECOND_POINTS // len(views), BLOCK)
-            return _evolve(fitter, views, rows, seeds, settings, budget, share) + found[:1]
+            return _evolve(fitter, views, rows, seeds, settings, budget, share) or found
     return found

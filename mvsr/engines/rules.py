@@ -82,11 +82,12 @@ def check_start(model: Model, settings: Settings) -> Program:
     ]:
         if needed > getattr(settings, limit):
             raise ValueError(f"The starting formula {model} needs a {limit} of at least {needed}.")
-    if any(op == Op.NUMBER and arg != nearest_literal.py_func(arg) for op, arg in program):
+    if any(op == Op.NUMBER and arg not in _LITERALS for op, arg in program):
         raise ValueError(f"The starting formula {model} holds a number that should be a parameter; see parametrize.")
     return program
 
 
+_LITERALS = {*range(-12, 13), *(n / 2 for n in range(-5, 6))}
 _EXPONENTS = {Op.SQUARE: 2.0, Op.CUBE: 3.0, Op.SQRT: 0.5}
 
 # %% ../../nbs/api/engines/rules.ipynb #8d08946e

@@ -164,7 +164,7 @@ def _lottery(table: Table, allowed: int) -> NDArray[Any]:
         words = [OPERATORS[word].code if word in OPERATORS else Word[word] for word in text.split()]
         edit["site"], edit["length"], edit["words"][: len(words)] = site, len(words), words
     bounds = np.cumsum([weight for weight, _, _ in usable])
-    return edits[np.searchsorted(bounds, (np.arange(_TICKETS) + 0.5) / _TICKETS * bounds[-1])]
+    return np.asarray(edits[np.searchsorted(bounds, (np.arange(_TICKETS) + 0.5) / _TICKETS * bounds[-1])])
 
 
 EDIT, SHRINK, _TERM = range(3)

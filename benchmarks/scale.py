@@ -1,0 +1,198 @@
+"""Throughput, scaling, start-up and the time of each public call. Run it on an idle machine."""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from common import RESULTS
+from scipy.optimize import curve_fit
+
+import mvsr
+from mvsr import datasets, preprocessing, synthetic
+
+Row = tuple[str, float, str]
+SHAPES = {
+    "10 views": (10, 100, 1),
+    "480 views": (480, 100, 1),
+    "100 rows": (4, 100, 1),
+    "100,000 rows": (4, 100_000, 1),
+    "1 input": (6, 200, 1),
+    "100 inputs": (6, 200, 100),
+}
+
+
+def seconds(call: Callable[[], Any], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def python(*words: str, **env: str) -> str:
+    return subprocess.check_output([sys.executable, *words], text=True, env=os.environ | env, stderr=subprocess.DEVNULL)
+
+
+def peaks(views: int, rows: int, inputs: int) -> mvsr.Views:
+    ranges = {"A": (1, 5), "B": (0.3, 1.5), "C": (3, 7)}
+    spans = {f"x{i}": (0, 10) for i in range(inputs)}
+    return synthetic.simulate("A/(B + (x0 - C)**2)", spans, ranges, views, rows, noise=0.02)
+
+
+def one_search(shape: str, limit: float) -> dict[str, Any]:
+    """Run in a process of its own, so that its peak memory is its own."""
+    mvsr.search(peaks(2, 20, 1), max_evaluations=100, progress=False)
+    views, start = peaks(*SHAPES[shape]), time.perf_counter()
+    result = mvsr.search(views, time_limit=limit, n_jobs=1, progress=False)
+    elapsed, memory = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return {"seconds": elapsed, "evaluations": result.evaluations, "MB": memory, "best": str(result.best.model)}
+
+
+def scaling() -> Iterator[Row]:
+    for shape in SHAPES:
+        run = json.loads(python(__file__, "--one", shape, "3"))
+        yield f"{shape}: cost of a candidate", 1e6 * run["seconds"] / run["evaluations"], "µs"
+        yield f"{shape}: length of a 3 s search", run["seconds"], "s"
+        yield f"{shape}: peak memory", run["MB"], "MB"
+        print(shape, run["best"])
+
+
+def memory() -> Iterator[Row]:
+    for limit in (60, 600):
+        yield (
+            f"peak memory of a {limit} s search",
+            json.loads(python(__file__, "--one", "10 views", str(limit)))["MB"],
+            "MB",
+        )
+
+
+def throughput() -> Iterator[Row]:
+    views = datasets.load("absorption")
+    for threads in (1, 2):
+        runs = [
+            mvsr.search(views, max_params=3, time_limit=2, n_jobs=threads, seed=s, progress=False) for s in range(3)
+        ]
+        yield (
+            f"absorption, n_jobs={threads}",
+            np.median([r.evaluations / r.seconds for r in runs]),
+            "distinct formulas/s",
+        )
+    runs = [mvsr.search(synthetic.benchmark("f1"), time_limit=2, seed=seed, progress=False) for seed in range(20)]
+    yield "f1 fitted exactly in 2 s", sum(r.best.scores.mse.max() < 1e-16 for r in runs), "of 20 seeds"
+
+
+def histograms() -> mvsr.Views:
+    unseen = sorted(set(datasets.names("stock_prices")) - {*datasets.names("finance"), "ARM"})
+    return preprocessing.return_histograms(datasets.load("stock_prices", unseen))
+
+
+def scipy_fit(function: Any, view: mvsr.View, start: Any) -> Any:
+    try:
+        return curve_fit(function, view.X[:, 0], view.y, start)[0]
+    except RuntimeError:  # It did not converge.
+        return start
+
+
+def fitting() -> Iterator[Row]:
+    """SciPy gets a hand-written function and a good start; mvsr gets text and none."""
+    views = histograms()
+    cases = {
+        "A*exp(-B*abs(x)**C)": (lambda x, a, b, c: a * np.exp(-b * np.abs(x) ** c), (10, 100, 1)),
+        "A*B**2/(x**2 + B**2)": (lambda x, a, b: a * b**2 / (x**2 + b**2), (10, 0.01)),
+    }
+    for text, (function, start) in cases.items():
+
+        def loop(function: Any = function, start: Any = start) -> list[Any]:
+            return [scipy_fit(function, view, start) for view in views.values()]
+
+        theirs = [np.mean((function(v.X[:, 0], *p) - v.y) ** 2) for v, p in zip(views.values(), loop(), strict=True)]
+        yield (
+            f"{text}: views fitted worse than by curve_fit",
+            (mvsr.fit(text, views).scores.mse > np.multiply(theirs, 1 + 1e-6)).sum(),
+            "of 480",
+        )
+        yield f"{text}: curve_fit loop", 1e3 * seconds(loop, 5), "ms"
+        yield f"{text}: fit", 1e3 * seconds(lambda text=text: mvsr.fit(text, views).values, 9), "ms"
+
+
+def calls() -> Iterator[Row]:
+    matplotlib.use("Agg")
+    for label, views, formula in [
+        ("4 dyes", datasets.load("absorption"), "-log(A + exp(-B*x))"),
+        ("480 stocks", histograms(), "A*exp(-B*abs(x)**C)"),
+    ]:
+        result, fit = mvsr.search(views, max_params=3, time_limit=1, progress=False), mvsr.fit(formula, views)
+        with tempfile.TemporaryDirectory() as folder:
+            saved, first = Path(folder, "result.json"), next(iter(views))
+            for name, view in views.items():
+                pd.DataFrame({"x": view.X[:, 0], "y": view.y}).to_csv(Path(folder, f"{name}.csv"), index=False)
+            yield from _time_calls(label, result, fit, folder, saved, first)
+
+
+def _time_calls(label: str, result: Any, fit: Any, folder: str, saved: Path, first: Any) -> Iterator[Row]:
+    command = ["-c", "import sys, mvsr.cli; sys.exit(mvsr.cli.main())"]
+    steps = {
+        "read_views": lambda: mvsr.read_views(folder),
+        "fit": lambda: mvsr.fit(fit.model, fit.views).scores,
+        "fit, shared": lambda: mvsr.fit(fit.model, fit.views, shared=fit.model.parameters[-1:]),
+        "errors": lambda: mvsr.fit(fit.model, fit.views).errors,
+        "minos, one view": lambda: fit.minos(first),
+        "plot": lambda: fit.plot().figure.canvas.draw(),
+        "table": result.table,
+        "top(10)": result.top,
+        "validate": lambda: result.validate(fit.views),
+        "save": lambda: result.save(saved),
+        "load": lambda: mvsr.load(saved),
+        "mvsr fit, whole process": lambda: python(
+            *command, "fit", str(fit.model).replace("Xaxis0", "x").replace("(r)", "(x)"), folder
+        ),
+        "mvsr search --time-limit 1, whole process": lambda: python(*command, "search", folder, "--time-limit", "1"),
+    }
+    for name, step in steps.items():
+        if "process" not in name:
+            step()
+        yield f"{label}: {name}", seconds(step), "s"
+
+
+def startup() -> Iterator[Row]:
+    search = "import mvsr; mvsr.search(mvsr.datasets.example('absorbance'), max_evaluations=1, progress=False)"
+    yield "import mvsr, whole process", seconds(lambda: python("-c", "import mvsr"), 5), "s"
+    with tempfile.TemporaryDirectory() as cache:
+        for run in ("first", "later"):
+            yield (
+                f"{run} search of one candidate, whole process",
+                seconds(lambda: python("-c", search, NUMBA_CACHE_DIR=cache)),
+                "s",
+            )
+
+
+PARTS = {part.__name__: part for part in (throughput, scaling, fitting, calls, startup, memory)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=" ".join(PARTS))
+    parser.add_argument("--one", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    if options.one:
+        print(json.dumps(one_search(options.one[0], float(options.one[1]))))
+    else:
+        path = RESULTS / "scale.csv"
+        for part in options.parts:
+            table = pd.DataFrame(PARTS[part](), columns=["measure", "value", "unit"]).assign(part=part)
+            print(table.to_string())
+            others = [pd.read_csv(path).query("part != @part")] if path.exists() else []
+            pd.concat([*others, table]).to_csv(path, index=False, float_format="%.4g")
