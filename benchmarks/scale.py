@@ -83,7 +83,7 @@ def throughput() -> Iterator[Row]:
     views = datasets.load("absorption")
     for threads in (1, 2):
         runs = [
-            mvsr.search(views, max_params=3, time_limit=2, n_jobs=threads, seed=s, progress=False) for s in range(3)
+            mvsr.search(views, max_params=3, max_evaluations=200_000, n_jobs=threads, seed=s, progress=False) for s in range(3)
         ]
         yield (
             f"absorption, n_jobs={threads}",
@@ -95,8 +95,7 @@ def throughput() -> Iterator[Row]:
 
 
 def histograms() -> mvsr.Views:
-    unseen = sorted(set(datasets.names("stock_prices")) - {*datasets.names("finance"), "ARM"})
-    return preprocessing.return_histograms(datasets.load("stock_prices", unseen))
+    return preprocessing.return_histograms(datasets.load("stock_prices", preprocessing.unseen_companies()))
 
 
 def scipy_fit(function: Any, view: mvsr.View, start: Any) -> Any:

@@ -147,6 +147,9 @@ def _values(table: Table, names: Sequence[str], error: str | None) -> Floats:
     if len(set(positions)) < len(positions):
         raise ValueError(f"{table.origin}: one column cannot have two roles among x, y and error.")
     values = np.column_stack([table.numbers(position) for position in positions])
+    for position, column in zip(positions, values.T, strict=True):
+        if not np.isfinite(column).any():
+            raise ValueError(f"{table.origin}: the column {table.names[position]!r} holds no finite number.")
     if error and (bad := np.flatnonzero((values[:, -1] <= 0) & np.isfinite(values).all(axis=1))).size:
         place = f"{table.origin}, row {table.rows[bad[0]]}, column {error!r}"
         raise ValueError(f"{place}: an error bar must be greater than zero, not {values[bad[0], -1]:g}.")
@@ -163,7 +166,7 @@ def _groups(table: Table, by: str) -> dict[Name, Any]:
 def read_views(
     source: Any,  # A folder, files, a DataFrame, a mapping of names to frames, or a list of `(X, y)` pairs
     x: str | Sequence[str] | None = None,  # The input columns; by default, the other columns of numbers
-    y: str | None = None,  # The target column; by default, the last
+    y: str | None = None,  # The target column; by default, the last that is not text
     by: str | None = None,  # The column that splits a long table into views
     error: str | None = None,  # The column of the target's one-sigma error bars
 ) -> Views:
@@ -179,6 +182,8 @@ def read_views(
     chosen = None if x is None else [x] if isinstance(x, str) else list(x)
     taken = [name for name in (by, error, *(chosen or [])) if name is not None]
     free = [i for i in range(len(first.names)) if i not in {_column(first, name) for name in taken}]
+    while len(free) > 1 and y is None and not from_arrays and first.holds_words(free[-1]):
+        free.pop()  # Remarks
     if not free:
         raise ValueError(f"{first.origin} has no column left for y; its columns are {listing(first.names)}.")
     target = first.names[free[-1] if y is None else _column(first, y)]

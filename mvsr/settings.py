@@ -76,13 +76,15 @@ class Penalty:
         luck = np.average(np.log(n / 2) - digamma(spare / 2), axis=1, weights=n)[:, None]
         margin = 3 * math.sqrt(len(n) / 2) + 2
         self.per_node = max(2.5 * nat, 0.02) if settings.size_penalty is None else settings.size_penalty
+        self._beyond_usual = 0.06 if settings.size_penalty is None else 0.0
         usual = luck + nat * margin * np.maximum(params - 1, 0)
         own = usual if settings.param_penalty is None else settings.param_penalty * params
         self.per_count: Floats = own + nat * min(math.log(n.sum()) / 2, margin) * shared
 
     def score(self, loss: float, complexity: float, params: int, shared: int) -> float:
         "The score of a formula. Lower is better."
-        return math.log(loss) + self.per_node * complexity + float(self.per_count[params, shared])
+        length = self.per_node * complexity + self._beyond_usual * max(complexity - 14, 0)
+        return math.log(loss) + length + float(self.per_count[params, shared])
 
 # %% ../nbs/api/settings.ipynb #d769ded7
 class Candidate(NamedTuple):

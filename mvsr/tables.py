@@ -70,6 +70,12 @@ class Table:
         column = self.columns[index]
         return column.dtype != object or any(_is_number(str(cell)) for cell in column)
 
+    def holds_words(self, index: int) -> bool:
+        "Whether a column is plainly text: not empty, and with no cell that starts like a number, as `12 mV` does."
+        column = self.columns[index]
+        cells = [str(cell) for cell in column if str(cell).lower() not in MISSING] if column.dtype == object else []
+        return bool(cells) and not any(re.match(r"\W*\d|inf", cell) for cell in cells)
+
     def numbers(self, index: int) -> NDArray[np.float64]:
         "A column's values, with NaN where one is missing."
         column = self.columns[index]

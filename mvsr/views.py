@@ -117,6 +117,16 @@ class Views(Mapping[Name, View]):
         "Some of the views, in the order given."
         return Views({self._key(name): self[name] for name in names}, self.inputs, self.target)
 
+    def split(self, every: int = 4) -> tuple[Views, Views]:
+        "Two sets of views, for fitting and for testing. The second has one row in `every` of each view."
+        held = {name: np.arange(len(view)) % every == every // 2 for name, view in self.items()}
+        fitting = Views({name: view.take(~held[name]) for name, view in self.items()}, self.inputs, self.target)
+        return fitting, Views({name: view.take(held[name]) for name, view in self.items()}, self.inputs, self.target)
+
+    def without_errors(self) -> Views:
+        "The same data, with every point weighing alike."
+        return Views({name: View(view.X, view.y) for name, view in self.items()}, self.inputs, self.target)
+
     def rename(self, inputs: Sequence[str], target: str | None = None) -> Views:
         "The same data under other column names."
         return Views(self, inputs, target or self.target)

@@ -4,6 +4,8 @@ import matplotlib
 import pytest
 from hypothesis import settings
 
+import mvsr
+
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -11,6 +13,12 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "measured: needs the measured data sets, in the folder MVSR_DATA")
+
+
+def pytest_sessionstart(session):
+    """Compile the engine once, before the workers would each do so."""
+    if not hasattr(session.config, "workerinput"):
+        mvsr.search(mvsr.datasets.example("absorbance"), max_evaluations=1, progress=False)
 
 
 def pytest_runtest_setup(item):

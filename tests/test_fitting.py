@@ -33,8 +33,7 @@ def test_table_4(seed):
 
 @pytest.mark.measured
 def test_table_3():
-    unseen = sorted(set(datasets.names("stock_prices")) - {*datasets.names("finance"), "ARM"})
-    histograms = preprocessing.return_histograms(datasets.load("stock_prices", unseen))
+    histograms = preprocessing.return_histograms(datasets.load("stock_prices", preprocessing.unseen_companies()))
     formulas = ["A*exp(-x**2/B)", "A*exp(-B*abs(x))", "A*B**2/(x**2 + B**2)", "(A - B*x)*exp(-C*abs(x))"]
     table = mvsr.compare([*formulas, "A*exp(B*x - C*abs(x))", "A*exp(B*abs(x)**C)"], histograms).sort_index()
     np.testing.assert_allclose(table.median_mse, [0.3632, 0.3419, 0.3052, 0.3272, 0.3283, 0.2458], atol=1e-3)

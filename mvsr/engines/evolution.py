@@ -143,11 +143,9 @@ class Evolution:
 
     def _members(self, depth: int) -> list[Candidate]:
         members = self.archive.members[self.archive.ranks < depth]
-        penalties = (
-            self.penalty.per_node * members["complexity"] + self.penalty.per_count[members["params"], members["shared"]]
-        )
+        scores = [self.penalty.score(*row) for row in members[["loss", "complexity", "params", "shared"]].tolist()]
         found = []
-        for member in members[np.argsort(np.log(members["loss"]) + penalties, kind="stable")]:
+        for member in members[np.argsort(scores, kind="stable")]:
             formula = self.archive.formulas[member["slot"]]
             values = formula["values"][: formula["params"], : len(self.data.spans)].T.copy()
             found.append(Candidate(read_program(formula), values, float(member["loss"]), float(member["complexity"])))

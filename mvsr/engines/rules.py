@@ -91,21 +91,27 @@ _LITERALS = {*range(-12, 13), *(n / 2 for n in range(-5, 6))}
 _EXPONENTS = {Op.SQUARE: 2.0, Op.CUBE: 3.0, Op.SQRT: 0.5}
 
 # %% ../../nbs/api/engines/rules.ipynb #8d08946e
+_POWERS = sum(1 << op for op in (Op.SQUARE, Op.CUBE, Op.SQRT, Op.POW))
 _TRANSCENDENTAL = sum(1 << op for op in (Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TANH, Op.POW))
 
 
 @kernel
 def complexity(work: Record, formula: Record) -> float:
     "The size of a prepared formula, plus its charges."
-    below, root = work.pending, formula.length - 1
+    below, root, met = work.pending, formula.length - 1, 0
     total = formula.length + (0.0 if work.affine[root] or not work.uses[root] else 0.3)
     for node in range(formula.length):
         op, arg = formula.op[node], abs(formula.arg[node])
         last = below[node - 1] if op > Op.SHARED else 0
         inside = last | below[work.left[node]] if op > Op.SHARED else 0
         below[node] = inside | 1 << op
+        if _POWERS >> op & 1 and _POWERS >> formula.op[work.left[node]] & 1:
+            total += 0.6
         if op == Op.INPUT:
             total += 0.1
+        elif op == Op.PARAM or op == Op.SHARED:
+            total += 0.8 if work.uses[node] & met else 0.0  # A tie may be a coincidence of these data.
+            met |= work.uses[node]
         elif op == Op.NUMBER:
             is_exponent = formula.op[work.parent[node]] == Op.POW and work.parent[node] == node + 1
             total += 0.15 if arg == 0 or arg == 1 else 0.7 if arg == 2 or is_exponent else 1.2 if arg < 4 else 2.0

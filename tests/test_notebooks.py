@@ -1,0 +1,43 @@
+"""The notebooks run, and `mvsr/` is their export."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+RUN = "import sys; from execnb.shell import CaptureShell; CaptureShell(sys.argv[1]).execute(sys.argv[1], exc_stop=True)"
+
+
+def modules(package):
+    return {str(path.relative_to(package)): path.read_text("utf-8") for path in package.rglob("*.py") if path.name != "__init__.py"}
+
+
+def test_the_package_equals_the_export_of_its_notebooks(tmp_path):
+    shutil.copytree(ROOT / "nbs" / "api", tmp_path / "nbs" / "api")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    export = "from nbdev.doclinks import nbdev_export; nbdev_export.__wrapped__()"
+    subprocess.run([sys.executable, "-c", export], cwd=tmp_path, check=True)
+    assert modules(tmp_path / "mvsr") == modules(ROOT / "mvsr")
+
+
+def run(notebook, tmp_path, data):
+    """Without the measured data, the variable names an empty folder, so that nothing is downloaded."""
+    env = os.environ | {"IPYTHONDIR": str(tmp_path), "MVSR_DATA": data or str(tmp_path), "MPLBACKEND": "Agg"}
+    done = subprocess.run([sys.executable, "-c", RUN, notebook], cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: str(path.relative_to(ROOT / "nbs")))
+def test_notebook_runs(notebook, tmp_path):
+    run(notebook, tmp_path, os.environ.get("MVSR_DATA"))
+
+
+@pytest.mark.measured
+@pytest.mark.parametrize("name", ["chemistry", "finance", "astrophysics", "boosting"])
+def test_paper_notebook_also_runs_on_simulated_data(name, tmp_path):
+    run(ROOT / "nbs" / "papers" / f"{name}.ipynb", tmp_path, None)

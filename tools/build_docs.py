@@ -1,0 +1,42 @@
+"""Build the site into _docs, make README.md from nbs/index.ipynb, and check the links of both. Needs Quarto."""
+
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
+from nbdev.quarto import nbdev_docs, nbdev_readme
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def point_readme_at_repository() -> list[str]:
+    """The site's links lead to pages; in the repository they must lead to notebooks. Returns the broken ones."""
+    readme = ROOT / "README.md"
+    text = re.sub(r"\]\((?:\./)?((?:api|guide|papers)/[\w/]+)\.(?:html|ipynb)", r"](nbs/\1.ipynb", readme.read_text("utf-8"))
+    readme.write_text(text, "utf-8")
+    targets = [urlsplit(link) for link in re.findall(r"\]\(([^)]+)\)", text)]
+    return [f"README.md: {url.path}" for url in targets if not url.scheme and not (ROOT / url.path).exists()]
+
+
+def broken_links(site: Path) -> list[str]:
+    pages = {path: BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in site.rglob("*.html")}
+    broken = []
+    for path, page in pages.items():
+        for tag in page.find_all(["a", "img", "link", "script"]):
+            url = urlsplit(str(tag.get("href") or tag.get("src") or ""))
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            lost = url.fragment and target in pages and not pages[target].find(id=unquote(url.fragment))
+            if not url.scheme and (lost or not target.exists()):
+                broken.append(f"{path.relative_to(site)}: {url.geturl()}")
+    return broken
+
+
+if __name__ == "__main__":
+    if not shutil.which("quarto"):
+        raise SystemExit("Install Quarto first: https://quarto.org, or the conda-forge package quarto.")
+    nbdev_readme.__wrapped__(ROOT)
+    nbdev_docs.__wrapped__(ROOT)
+    if broken := point_readme_at_repository() + broken_links(ROOT / "_docs"):
+        raise SystemExit("\n".join(["Broken links:", *broken]))
