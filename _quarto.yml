@@ -7,6 +7,11 @@ format:
     css: styles.css
     toc: true
     html-math-method: mathml
+    code-overflow: wrap
+    grid:
+      sidebar-width: 240px
+      body-width: 1050px
+      margin-width: 190px
 
 website:
   title: mvsr

@@ -21,6 +21,7 @@ from scipy.optimize import curve_fit
 
 import mvsr
 from mvsr import datasets, preprocessing, synthetic
+from mvsr.grid import refit_error
 
 Row = tuple[str, float, str]
 SHAPES = {
@@ -83,7 +84,8 @@ def throughput() -> Iterator[Row]:
     views = datasets.load("absorption")
     for threads in (1, 2):
         runs = [
-            mvsr.search(views, max_params=3, max_evaluations=200_000, n_jobs=threads, seed=s, progress=False) for s in range(3)
+            mvsr.search(views, max_params=3, max_evaluations=200_000, n_jobs=threads, seed=s, progress=False)
+            for s in range(3)
         ]
         yield (
             f"absorption, n_jobs={threads}",
@@ -92,6 +94,17 @@ def throughput() -> Iterator[Row]:
         )
     runs = [mvsr.search(synthetic.benchmark("f1"), time_limit=2, seed=seed, progress=False) for seed in range(20)]
     yield "f1 fitted exactly in 2 s", sum(r.best.scores.mse.max() < 1e-16 for r in runs), "of 20 seeds"
+
+
+def operon() -> Iterator[Row]:
+    """The paper's claim on f1: a multi-view answer refits all four views, and a single-view answer does not."""
+    views = synthetic.benchmark("f1")
+    paper = {"preset": "paper", "max_params": 16}
+    cases = [("all views, default settings", views, {}), ("all views, the paper's settings", views, paper)]
+    for label, searched, options in [*cases, *((f"{name} alone", views.select([name]), paper) for name in views)]:
+        runs = [mvsr.search(searched, engine="operon", seed=seed, progress=False, **options) for seed in range(10)]
+        exact = sum(refit_error(run.best.model, views) < 1e-12 for run in runs)
+        yield f"f1 refitted exactly, from {label}", exact, "of 10 seeds"
 
 
 def histograms() -> mvsr.Views:
@@ -178,7 +191,7 @@ def startup() -> Iterator[Row]:
             )
 
 
-PARTS = {part.__name__: part for part in (throughput, scaling, fitting, calls, startup, memory)}
+PARTS = {part.__name__: part for part in (throughput, operon, scaling, fitting, calls, startup, memory)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

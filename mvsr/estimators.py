@@ -51,7 +51,7 @@ class MultiViewRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         min_params: int = 0,
         max_shared: int = 0,
         loss: str = "mse",
-        aggregate: str = "geometric",
+        aggregate: str | None = None,
         size_penalty: float | None = None,
         param_penalty: float | None = None,
         forbid: Iterable[Sequence[str]] = (),

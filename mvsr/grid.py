@@ -51,7 +51,7 @@ def run_cell(
     name, noise, size = cell
     noisy, exact = benchmark(name, noise, seed), benchmark(name, 0.0, seed)
     options: dict[str, Any] = {"max_size": size, "max_params": max_params, "max_evaluations": _CANDIDATES, "seed": seed}
-    options |= {"engine": "operon", "preset": "paper", "aggregate": "max"} if engine == "operon" else {}
+    options |= {"engine": "operon", "preset": "paper"} if engine == "operon" else {}
     rows = []
     for label, views in [*((view, noisy.select([view])) for view in noisy), ("multi-view", noisy)]:
         best = search(views, paper_operators(name), progress=False, **options).best

@@ -163,6 +163,20 @@ def _groups(table: Table, by: str) -> dict[Name, Any]:
     return {plain_name(label): rows[code] for code, label in enumerate(labels) if label != ""}
 
 
+def _clean_arrays(source: Any) -> Views | None:
+    "Views straight from NumPy arrays with nothing to leave out or report, which is much quicker."
+    items = source if isinstance(source, dict) else dict(enumerate(source)) if isinstance(source, list) else {}
+    if not items or not all(
+        type(item) is tuple and all(type(a) is np.ndarray for a in item) for item in items.values()
+    ):
+        return None
+    try:
+        views = {name: View(*item) for name, item in items.items()}
+        return Views(views, default_inputs(next(iter(views.values())).X.shape[1]))
+    except (TypeError, ValueError):
+        return None
+
+
 def read_views(
     source: Any,  # A folder, files, a DataFrame, a mapping of names to frames, or a list of `(X, y)` pairs
     x: str | Sequence[str] | None = None,  # The input columns; by default, the other columns of numbers
@@ -171,10 +185,13 @@ def read_views(
     error: str | None = None,  # The column of the target's one-sigma error bars
 ) -> Views:
     "Read data sets as views. Rows with a missing or infinite value are left out, and counted in a warning."
+    by_default = all(choice is None for choice in (x, y, by, error))
     if isinstance(source, Views):
-        if any(choice is not None for choice in (x, y, by, error)):
+        if not by_default:
             raise ValueError("These views are already read, so x, y, by and error no longer apply.")
         return source
+    if by_default and (clean := _clean_arrays(source)):
+        return clean
     tables, from_arrays = _tables(source, by)
     first = next(iter(tables.values()))
     if from_arrays and any(_BARS in table.names for table in tables.values()):

@@ -190,4 +190,5 @@ class SearchResult:
 
     def _repr_html_(self) -> str:
         table = self._shown().assign(formula=[fit.model.expr for fit in self.front])
+        table = table.rename(columns={"formula": ""})
         return display.note_html(self._headline()) + display.table_html(table) + self.best._repr_html_()

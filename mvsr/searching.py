@@ -100,15 +100,14 @@ def _final_front(
 # %% ../nbs/api/searching.ipynb #3559d7ac
 def search(
     views: Any,  # `Views`, or anything that `read_views` takes
-    operators: Iterable[str]
-    | None = None,  # From `mvsr.operators.OPERATORS`; by default + - * / exp log sqrt pow square
+    operators: Iterable[str] | None = None,  # By default + - * / exp log sqrt pow square; also cube abs sin cos tanh
     *,
     max_size: int = 20,  # The most nodes in a formula, up to 64
     max_params: int = 4,  # The most parameters that are fitted to each view
     min_params: int = 0,  # The fewest
     max_shared: int = 0,  # The most constants that are fitted once, for all views; up to 16 with `max_params`
     loss: str = "mse",  # "mse" (chi-square with error bars), "nmse", "poisson" or "robust"
-    aggregate: str = "geometric",  # Or "max" (the paper's), "mean", "median", "min" or "harmonic"
+    aggregate: str | None = None,  # "geometric" (the default), "max", "mean", "median", "min" or "harmonic"
     size_penalty: float | None = None,  # What a node adds to the log of the loss; by default, set from the data
     param_penalty: float | None = None,  # The same for a parameter
     forbid: Iterable[Sequence[str]] = (),  # Pairs of operators: the second may not occur inside the first
@@ -135,7 +134,10 @@ def search(
         raise ValueError("A preset is for the Operon engine; add engine='operon'.")
     names = (preset.operators if preset else DEFAULT_OPERATORS) if operators is None else operators
     names = names.replace(",", " ").split() if isinstance(names, str) else names
-    objective, nestings = Objective(loss, aggregate), tuple(map(tuple, forbid))
+    objective, nestings = (
+        Objective(loss, aggregate or (preset.aggregate if preset else "geometric")),
+        tuple(map(tuple, forbid)),
+    )
     settings = Settings(
         tuple(names), max_size, max_params, min_params, max_shared, nestings, objective, size_penalty, param_penalty
     )

@@ -71,13 +71,14 @@ class Penalty:
         n = np.asarray(rows, dtype=float)
         params, shared = np.arange(MAX_SEARCH_PARAMS + 1)[:, None], np.arange(MAX_SEARCH_PARAMS + 1)
         spare = np.maximum(n - params, 1)
-        nat = 2 / max(spare[settings.max_params].sum(), 1)
+        nats = 2 / spare.sum(axis=1, keepdims=True)  # The score that one nat is worth, by number of parameters
+        nat = float(nats[min(settings.max_params, 3), 0])
         # Fitting k parameters to noise leaves a loss of χ²(n - k)/n; this is minus its expected logarithm.
         luck = np.average(np.log(n / 2) - digamma(spare / 2), axis=1, weights=n)[:, None]
         margin = 3 * math.sqrt(len(n) / 2) + 2
         self.per_node = max(2.5 * nat, 0.02) if settings.size_penalty is None else settings.size_penalty
         self._beyond_usual = 0.06 if settings.size_penalty is None else 0.0
-        usual = luck + nat * margin * np.maximum(params - 1, 0)
+        usual = luck + nats * margin * np.maximum(params - 1, 0)
         own = usual if settings.param_penalty is None else settings.param_penalty * params
         self.per_count: Floats = own + nat * min(math.log(n.sum()) / 2, margin) * shared
 

@@ -14,7 +14,11 @@ RUN = "import sys; from execnb.shell import CaptureShell; CaptureShell(sys.argv[
 
 
 def modules(package):
-    return {str(path.relative_to(package)): path.read_text("utf-8") for path in package.rglob("*.py") if path.name != "__init__.py"}
+    return {
+        str(path.relative_to(package)): path.read_text("utf-8")
+        for path in package.rglob("*.py")
+        if path.name != "__init__.py"
+    }
 
 
 def test_the_package_equals_the_export_of_its_notebooks(tmp_path):

@@ -101,6 +101,10 @@ def test_a_minimum_is_kept_even_when_fewer_parameters_fit():
     assert search(decays(0.01), min_params=3).best.n_params >= 3
 
 
+def test_a_generous_cap_does_not_change_what_a_node_costs():
+    assert str(search(decays(0.1, rows=20), max_params=16).best.model) == DECAY
+
+
 def test_penalties_choose_best():
     assert search(decays(0.01), size_penalty=10).best.size == 1
     assert search(decays(0.01), param_penalty=100).best.n_params == 0

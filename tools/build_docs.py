@@ -14,7 +14,9 @@ ROOT = Path(__file__).resolve().parent.parent
 def point_readme_at_repository() -> list[str]:
     """The site's links lead to pages; in the repository they must lead to notebooks. Returns the broken ones."""
     readme = ROOT / "README.md"
-    text = re.sub(r"\]\((?:\./)?((?:api|guide|papers)/[\w/]+)\.(?:html|ipynb)", r"](nbs/\1.ipynb", readme.read_text("utf-8"))
+    text = re.sub(
+        r"\]\((?:\./)?((?:api|guide|papers)/[\w/]+)\.(?:html|ipynb)", r"](nbs/\1.ipynb", readme.read_text("utf-8")
+    )
     readme.write_text(text, "utf-8")
     targets = [urlsplit(link) for link in re.findall(r"\]\(([^)]+)\)", text)]
     return [f"README.md: {url.path}" for url in targets if not url.scheme and not (ROOT / url.path).exists()]
@@ -36,7 +38,7 @@ def broken_links(site: Path) -> list[str]:
 if __name__ == "__main__":
     if not shutil.which("quarto"):
         raise SystemExit("Install Quarto first: https://quarto.org, or the conda-forge package quarto.")
-    nbdev_readme.__wrapped__(ROOT)
-    nbdev_docs.__wrapped__(ROOT)
+    nbdev_docs.__wrapped__(ROOT / "nbs")
+    nbdev_readme.__wrapped__(ROOT / "nbs")
     if broken := point_readme_at_repository() + broken_links(ROOT / "_docs"):
         raise SystemExit("\n".join(["Broken links:", *broken]))

@@ -39,13 +39,18 @@ class OperonPreset(NamedTuple):
     mutation: float = 0.25
     max_depth: int = 10
     iterations: int = 20  # Of Levenberg–Marquardt, for each view
-    operators: tuple[str, ...] = DEFAULT_OPERATORS  # Used if `search` is given none
+    operators: tuple[str, ...] = DEFAULT_OPERATORS  # This and the next apply if `search` is not given its own
+    aggregate: str = "geometric"
 
 
 PRESETS = {
     "default": OperonPreset(),
     "paper": OperonPreset(
-        generations=1000, pool_size=5, iterations=100, operators=("+", "-", "*", "/", "square", "exp", "sqrt")
+        generations=1000,
+        pool_size=5,
+        iterations=100,
+        aggregate="max",
+        operators=("+", "-", "*", "/", "square", "exp", "sqrt"),
     ),
 }
 _NODE_TYPES = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div"} | {
