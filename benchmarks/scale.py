@@ -72,7 +72,7 @@ def scaling() -> Iterator[Row]:
 
 
 def memory() -> Iterator[Row]:
-    for limit in (60, 600):
+    for limit in (10, 600):
         yield (
             f"peak memory of a {limit} s search",
             json.loads(python(__file__, "--one", "10 views", str(limit)))["MB"],
@@ -94,6 +94,11 @@ def throughput() -> Iterator[Row]:
         )
     runs = [mvsr.search(synthetic.benchmark("f1"), time_limit=2, seed=seed, progress=False) for seed in range(20)]
     yield "f1 fitted exactly in 2 s", sum(r.best.scores.mse.max() < 1e-16 for r in runs), "of 20 seeds"
+    options = {"max_size": 25, "max_params": 5, "time_limit": 60, "progress": False}
+    operators = synthetic.paper_operators("f2")
+    runs = [mvsr.search(synthetic.benchmark("f2", seed=seed), operators, seed=seed, **options) for seed in range(10)]
+    yield "f2 fitted exactly in 60 s", sum(r.best.scores.mse.max() < 1e-16 for r in runs), "of 10 seeds"
+    yield "f2: median length of the search", np.median([r.seconds for r in runs]), "s"
 
 
 def operon() -> Iterator[Row]:

@@ -41,6 +41,8 @@ def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sy
     if not expr.args:
         return replacements[expr.name] if expr.is_Symbol else expr
     args = [_substituted(arg, replacements) for arg in expr.args]
+    if expr.is_Mul and len(numbers := [arg for arg in args if arg.is_Number]) > 1:
+        args = [sympy.Mul(*numbers), *(arg for arg in args if not arg.is_Number)]
     return expr.func(*args, evaluate=all(arg.is_Atom for arg in args) and not expr.is_Function)
 
 

@@ -26,7 +26,7 @@ MAX_DEPTH = 50
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _WORD = r"[^\W\d]\w*"
-_ALIASES = {"ln": "log", "Abs": "abs"}
+_ALIASES = {"ln": "log", "Abs": "abs", "add": "+", "sub": "-", "mul": "*", "div": "/"}
 
 
 class _Token(NamedTuple):
@@ -106,6 +106,8 @@ class _Parser:
     def call(self, name: str) -> sympy.Expr:
         if name == "log10":
             return combine(Op.LOG, *self.operands(1)) / sympy.log(10)
+        if name == "inv":
+            return combine(Op.DIV, number(1), *self.operands(1))
         if name not in OPERATORS:
             known = " ".join(filter(str.isalpha, OPERATORS))
             raise ValueError(f"Unknown function {name!r}; choose from {known}, or write a product with '*'.")

@@ -12,21 +12,8 @@ from mvsr.cli import main
 
 def test_search_prints_saves_and_plots(tmp_path, capsys):
     out, plot = tmp_path / "r.json", tmp_path / "r.png"
-    words = [
-        "search",
-        "example:absorbance",
-        "--max-params",
-        "2",
-        "--max-evaluations",
-        "60000",
-        "--operators",
-        "+",
-        "-",
-        "*",
-        "/",
-        "exp,log",
-    ]
-    assert main([*words, "--out", str(out), "--plot", str(plot)]) == 0
+    words = "search example:absorbance --max-params 2 --max-evaluations 60000 --operators + - * / exp,log"
+    assert main([*words.split(), "--out", str(out), "--plot", str(plot)]) == 0
     printed = capsys.readouterr().out
     assert str(mvsr.load(out).best.model) == "-log(A + exp(-B*concentration))"
     assert "absorbance = -log(A + exp(-B*concentration))" in printed and "amber" in printed

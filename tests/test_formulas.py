@@ -129,6 +129,10 @@ def test_parametrize_finds_the_fewest_parameters(text, count):
     np.testing.assert_allclose(model.function()(x, *model.start), Model.parse(text).function()(x), rtol=1e-12)
 
 
+def test_parametrize_reads_gplearns_text():
+    assert str(parametrize("add(mul(mul(X0, 0.5), 1.5), div(inv(X1), -0.25))")) == "A*X0 - B/X1"
+
+
 def test_parametrize_keeps_literals_and_magnitudes():
     assert str(parametrize("2.5*x**2.0 + 0.3*x**0.5")) == "A*x**2 + B*sqrt(x)"
     assert parametrize("1e-7*x").start == (1e-7,)

@@ -17,7 +17,7 @@ from ..objectives import LOSSES, Objective, row_weights
 from ..views import Floats, View
 
 # %% auto #0
-__all__ = ['LANES', 'EXACT', 'SPAN', 'Data', 'pack']
+__all__ = ['LANES', 'EXACT', 'SPAN', 'Data', 'pack', 'sample']
 
 # %% ../../nbs/api/engines/packing.ipynb #e5e429bc
 LANES = 8
@@ -42,31 +42,26 @@ class Data(NamedTuple):
 
 
 @entry
-def _gather(
-    X: Floats, y: Floats, weights: Floats, deviations: Floats, lengths: Ints, spans: Any, table: Floats
-) -> None:
+def _gather(X: Floats, y: Floats, weights: Floats, deviations: Floats, data: Data) -> None:
     first = 0
-    for view in range(len(spans)):
-        span, n, row = spans[view], lengths[view], 0
-        for i in range(n):
+    for view in range(len(data.spans)):
+        span, box, row = data.spans[view], data.box[view], 0
+        for i in range(span.rows):
             row = i if deviations[first + i] > deviations[first + row] else row
-        stride = int(0.618034 * n)
-        while math.gcd(stride, n) > 1:
+        stride = int(0.618034 * span.rows)
+        while math.gcd(stride, span.rows) > 1:
             stride += 1
         for i in range(span.padded):
             for column in range(X.shape[1]):
-                table[column, span.start + i] = X[first + row, column]
-            table[-2, span.start + i] = y[first + row]
-            table[-1, span.start + i] = weights[first + row] if i < span.rows else 0.0
-            row += stride if row + stride < n else stride - n
-        first += n
+                value = data.table[column, span.start + i] = X[first + row, column]
+                box[column, 0], box[column, 1] = min(box[column, 0], value), max(box[column, 1], value)
+            data.table[-2, span.start + i] = y[first + row]
+            data.table[-1, span.start + i] = weights[first + row] if i < span.rows else 0.0
+            row += stride if row + stride < span.rows else stride - span.rows
+        first += span.rows
 
 
-def pack(
-    views: Sequence[View],
-    objective: Objective,
-    most_rows: int | None = None,  # Keep only a sample of each longer view
-) -> Data:
+def pack(views: Sequence[View], objective: Objective) -> Data:
     "Lay views out for the kernels."
     lengths = np.array([len(view.y) for view in views])
     firsts = lengths.cumsum() - lengths
@@ -80,14 +75,20 @@ def pack(
     squares = weights**2
     deviations = squares * (y - np.repeat(total(squares * y) / total(squares), lengths)) ** 2
     spans = np.zeros(len(views), SPAN)
-    spans["rows"] = kept = np.minimum(lengths, most_rows or lengths)
-    spans["padded"] = padded = -(-kept // LANES) * LANES
+    padded = -(-lengths // LANES) * LANES
+    spans["rows"], spans["padded"] = lengths, padded
     spans["start"] = padded.cumsum() - padded
     spans["floor"] = np.maximum(EXACT * total(squares * y**2) / lengths, 1e-300)
     spans["spread"] = np.maximum(total(deviations) / lengths, spans["floor"])
     spans["low"], spans["high"] = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
-    box = np.empty((len(views), X.shape[1], 2))
-    box[..., 0], box[..., 1] = np.minimum.reduceat(X, firsts), np.maximum.reduceat(X, firsts)
-    table = np.empty((X.shape[1] + 2, padded.sum()))
-    _gather(np.ascontiguousarray(X), y, weights, deviations, lengths, spans, table)
-    return Data(table, spans, box, int(LOSSES[objective.loss]))
+    table, box = np.empty((X.shape[1] + 2, padded.sum())), np.full((len(views), X.shape[1], 2), [np.inf, -np.inf])
+    data = Data(table, spans, box, int(LOSSES[objective.loss]))
+    _gather(np.ascontiguousarray(X), y, weights, deviations, data)
+    return data
+
+
+def sample(data: Data, views: Ints, most_rows: int) -> Data:
+    "Some of the views, each cut to its leading rows. The table is not copied."
+    spans, most = data.spans[views], most_rows // LANES * LANES
+    spans["rows"], spans["padded"] = np.minimum(spans["rows"], most), np.minimum(spans["padded"], most)
+    return data._replace(spans=spans, box=data.box[views])

@@ -122,7 +122,7 @@ def complexity(work: Record, formula: Record) -> float:
         elif op == Op.POW and work.varies[node - 1]:
             total += 2.5
         elif _TRANSCENDENTAL >> op & 1 or op == Op.SQRT or op == Op.ABS:
-            total += 0.7 if inside & _TRANSCENDENTAL else 0.2
+            total += 0.7 if inside & _TRANSCENDENTAL or (op == Op.POW and work.uses[node - 1]) else 0.2
             total += 1.0 if op == Op.EXP and not work.uses[node] else 0.0  # Its argument has units.
     return float(total)
 
