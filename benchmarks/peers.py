@@ -15,8 +15,8 @@ from mvsr.engines.operon import OperonPreset
 from mvsr.experiments import run_grid
 
 PEER_SECONDS = 30
-LADDER = (0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2)
-LONG_LADDER = (3, 5, 10, 30)  # Only for problems where a peer is still ahead
+LADDER = (0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
+LONG_LADDER = (2, 3, 5, 10, 30)  # Only for problems where a peer is still ahead
 EXACT = 1e-16
 
 

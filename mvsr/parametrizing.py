@@ -32,6 +32,8 @@ def _mark(expr: sympy.Expr) -> sympy.Expr:
         return sympy.Symbol(expr.name)
     if expr.is_number:
         return expr if expr in (0, 1, -1, sympy.pi) else sympy.Float(float(expr))
+    if expr.is_Pow and expr.base.is_number and expr.base < 0:
+        raise ValueError("The formula has an imaginary part: it raises a negative number to a varying power.")
     if expr.is_Pow and expr.exp.is_Number and float(2 * expr.exp).is_integer() and abs(expr.exp) <= 100:
         return _mark(expr.base) ** sympy.Rational(int(2 * expr.exp), 2)
     return _rebuild(expr, [_mark(arg) for arg in expr.args])

@@ -39,6 +39,15 @@ def test_the_evaluators_loss_is_the_mse_over_every_row(monkeypatch):
 
 
 @needs_operon
+def test_an_undefined_tree_does_not_score_as_a_perfect_fit(monkeypatch):
+    seen, losses = [], operon.MultiViewEvaluator.losses
+    monkeypatch.setattr(operon.MultiViewEvaluator, "losses", lambda *args: seen.append(losses(*args)) or seen[-1])
+    search(decays(0.1), 500, engine="operon", operators=["*", "log", "sqrt"])
+    worst = np.array([view_losses.max() for view_losses, _ in seen])
+    assert np.isinf(worst).any() and worst.min() > 1e-3
+
+
+@needs_operon
 def test_f1_is_refitted_exactly():
     views = synthetic.benchmark("f1")
     results = [

@@ -175,6 +175,7 @@ class MultiViewEvaluator:
         # Operon's objects hold raw pointers to one another, so all of them are kept here.
         self.table = op.DispatchTable()
         self.arrays = [np.asfortranarray(np.column_stack([view.X, view.y]), np.float32) for view in views]
+        self.targets = [view.y for view in views]
         self.datasets = [op.Dataset(array) for array in self.arrays]
         *self.inputs, target = sorted(self.datasets[0].Variables, key=lambda variable: variable.Index)
         self.problems = [op.Problem(dataset) for dataset in self.datasets]
@@ -203,18 +204,21 @@ class MultiViewEvaluator:
 
     def losses(self, rng: Any, tree: Any) -> tuple[Any, Any]:
         "Each view's loss, and the tree as fitted to the last."
-        losses = np.empty(len(self.rows))
+        losses, start = np.empty(len(self.rows)), tree.GetCoefficients()
         for view, optimizer in enumerate(self.optimizers):
             if clock() > self.budget.deadline(self.share) and self.records:
                 raise _Stop
-            # The summary's `Success` compares a sum of squares with half of one, so it is ignored, along with
-            # the tree that comes back only on success.
-            _, summary = optimizer(rng, tree)
-            losses[view] = summary.FinalCost
+            # Only the summary's values can be trusted. Its `Success` compares a sum of squares with half of one,
+            # and its cost is 0 for some trees that are undefined.
+            tree.SetCoefficients(np.array(start, np.float32))
+            values = optimizer(rng, tree)[1].FinalParameters or start
+            # A coefficient that is zero in this view would drop its term from the formula.
+            tree.SetCoefficients(np.array([value or 1e-30 for value in values], np.float32))
+            fitted = self.op.Evaluate(self.table, tree, self.datasets[view], self.problems[view].TrainingRange)
+            residuals = self.targets[view] - fitted
+            losses[view] = residuals @ residuals
             if not losses[view] < math.inf:
                 return np.full(len(losses), np.inf), tree
-        # A coefficient that is zero in this view would drop its term from the formula.
-        tree.SetCoefficients(np.array([value or 1e-9 for value in summary.FinalParameters], np.float32))
         # Below this, float32 rounding decides.
         return np.maximum(losses / self.rows / self.units, 1e7 * self.fitter.data.spans["floor"][self.ranked]), tree
 
