@@ -77,6 +77,8 @@ class MultiViewRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         views = Views({name: whole.take(rows) for name, rows in _rows_by_group(groups, inputs).items()}, list(names))
         self.result_ = search(views, **self.get_params(deep=False))
         self.best_ = self.result_.best
+        if self.result_.interrupted:
+            raise KeyboardInterrupt  # The result is kept, but a loop over fits must stop.
         return self
 
     def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:

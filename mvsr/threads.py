@@ -14,11 +14,16 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 # %% auto #0
-__all__ = ['thread_count', 'one_thread']
+__all__ = ['in_worker', 'thread_count', 'one_thread']
 
-# %% ../nbs/api/threads.ipynb #9233abc5
+# %% ../nbs/api/threads.ipynb #ba98d319
 _in_worker = ContextVar("in_worker", default=False)
 _cores = cache(joblib.cpu_count)
+
+
+def in_worker() -> bool:
+    "Whether this call is part of a grid of experiments."
+    return _in_worker.get()
 
 
 def thread_count(

@@ -83,6 +83,8 @@ website:
               - api/engines/solver.ipynb
               - api/engines/sharing.ipynb
               - api/engines/multistart.ipynb
+              - api/engines/rounds.ipynb
+              - api/engines/derivatives.ipynb
               - api/engines/machine.ipynb
               - api/engines/elementary.ipynb
               - api/engines/packing.ipynb

@@ -1,13 +1,16 @@
+import _thread
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
 from functools import partial
 
 import pytest
 
+import mvsr
 from mvsr.experiments import fingerprint, run_grid
 
 run = partial(run_grid, progress=False)
@@ -46,6 +49,16 @@ def test_failed_cells_are_recorded_and_the_rest_kept():
     table = run({"m": fragile}, {"zero": 0, "fatal": "fatal", "two": 2}, n_jobs=2).set_index("problem")
     assert table.score["two"] == 0.5 and table.failure["two"] == ""
     assert "ZeroDivisionError" in table.failure["zero"] and "Terminated" in table.failure["fatal"]
+
+
+def test_an_interrupted_search_is_not_saved_as_a_finished_cell(tmp_path):
+    def method(views, seed):
+        threading.Timer(0.3, _thread.interrupt_main).start()
+        return {"loss": mvsr.search(views, time_limit=30, progress=False).best.loss}
+
+    with pytest.raises(KeyboardInterrupt):
+        run({"m": method}, {"p": mvsr.datasets.example("absorbance")}, 1, tmp_path, n_jobs=1)
+    assert not list(tmp_path.iterdir())
 
 
 SCRIPT = """

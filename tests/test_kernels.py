@@ -10,7 +10,7 @@ import mvsr
 from mvsr.engines.algebra import POOL, normalise
 from mvsr.engines.jit import records
 from mvsr.engines.machine import new_formula, prepare, read_program, workspaces
-from mvsr.engines.multistart import Differentiator
+from mvsr.engines.derivatives import Differentiator
 from mvsr.engines.packing import pack
 from mvsr.engines.poles import is_tame
 from mvsr.objectives import Objective
