@@ -22,10 +22,10 @@ from mvsr.protected import paper_learner
 SECONDS = 2
 
 
-def native(stages: int) -> SyRBoRegressor:
+def native(stages: int, size_penalty: float | None = 0.01) -> SyRBoRegressor:
     operators = "+ - * / sin cos exp log sqrt square tanh"
-    stage = MultiViewRegressor(operators, max_size=40, max_params=12, size_penalty=0.01, time_limit=SECONDS / stages)
-    return SyRBoRegressor(stage, n_stages=stages)
+    options = {"max_size": 40, "max_params": 12, "size_penalty": size_penalty, "time_limit": SECONDS / stages}
+    return SyRBoRegressor(MultiViewRegressor(operators, **options), n_stages=stages)
 
 
 PAPER_PROTOCOL = {
@@ -36,7 +36,7 @@ PAPER_PROTOCOL = {
 }
 PARTS = {
     "claim": {name: make_pipeline(Normalizer(), model) for name, model in PAPER_PROTOCOL.items()}
-    | {"native SyRBo": native(2)},
+    | {"native SyRBo": native(2), "native SyRBo, default penalty": native(2, None)},
     "all": {
         "native SyRBo": native(2),
         "pyoperon": SymbolicRegressor(
