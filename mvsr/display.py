@@ -36,7 +36,8 @@ class _MathPrinter(InputFirst, MathMLPresentationPrinter):  # type: ignore[misc]
 def formula_html(*exprs: sympy.Expr) -> str:
     "Expressions as MathML, joined by equals signs."
     body = "<mo>=</mo>".join(_MathPrinter({"ln_notation": True})._print(expr).toxml() for expr in exprs)
-    return f'<math displaystyle="true">{body.replace("&ExponentialE;", "e")}</math>'
+    body = body.replace("&ExponentialE;", "e").replace("<mo>-</mo>", "<mo>&minus;</mo>")
+    return f'<math displaystyle="true">{body}</math>'
 
 
 def equation_html(target: str, expr: sympy.Expr) -> str:

@@ -8,9 +8,9 @@ from helpers import seeded_programs
 
 import mvsr
 from mvsr.engines.algebra import POOL, normalise
+from mvsr.engines.derivatives import Differentiator
 from mvsr.engines.jit import records
 from mvsr.engines.machine import new_formula, prepare, read_program, workspaces
-from mvsr.engines.derivatives import Differentiator
 from mvsr.engines.packing import pack
 from mvsr.engines.poles import is_tame
 from mvsr.objectives import Objective
