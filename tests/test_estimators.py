@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from mvsr import MultiViewRegressor, SyRBoClassifier, SyRBoRegressor
 from mvsr.protected import paper_learner
@@ -20,16 +20,19 @@ Y = X[:, 0] ** 2 + np.sin(2 * X[:, 1])
 AWKWARD = np.array([[a, b] for a in (-4, 0, 0.0005, 1.5) for b in (-4, 0, 0.0005, 0.3)])
 
 
-@parametrize_with_checks(
+@pytest.mark.parametrize(
+    "estimator",
     [
         MultiViewRegressor(max_evaluations=1000),
         SyRBoRegressor(paper_learner(population_size=60, generations=3), n_stages=3),
         SyRBoClassifier(DecisionTreeRegressor(max_depth=3)),
-    ]
+    ],
 )
 @pytest.mark.filterwarnings("ignore::mvsr.DataWarning")
-def test_scikit_learn_checks(estimator, check):
-    check(estimator)
+def test_scikit_learn_checks(estimator):
+    outcomes = check_estimator(estimator, on_fail=None, on_skip=None)
+    assert len(outcomes) > 40
+    assert [outcome for outcome in outcomes if outcome["status"] == "failed"] == []
 
 
 def test_groups_are_routed_through_a_pipeline():
