@@ -1,4 +1,7 @@
+import _thread
 import os
+import signal
+import threading
 
 import matplotlib
 import pytest
@@ -24,3 +27,11 @@ def pytest_sessionstart(session):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("measured") and not os.environ.get("MVSR_DATA"):
         pytest.skip("needs the measured data: set MVSR_DATA to their folder")
+
+
+@pytest.fixture
+def interrupt_after():
+    """Press Ctrl-C after some seconds. A process started in the background would otherwise ignore it."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda seconds: threading.Timer(seconds, _thread.interrupt_main).start()
+    signal.signal(signal.SIGINT, previous)

@@ -1,9 +1,7 @@
-import _thread
 import os
 import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -51,9 +49,9 @@ def test_failed_cells_are_recorded_and_the_rest_kept():
     assert "ZeroDivisionError" in table.failure["zero"] and "Terminated" in table.failure["fatal"]
 
 
-def test_an_interrupted_search_is_not_saved_as_a_finished_cell(tmp_path):
+def test_an_interrupted_search_is_not_saved_as_a_finished_cell(tmp_path, interrupt_after):
     def method(views, seed):
-        threading.Timer(0.3, _thread.interrupt_main).start()
+        interrupt_after(0.3)
         return {"loss": mvsr.search(views, time_limit=30, progress=False).best.loss}
 
     with pytest.raises(KeyboardInterrupt):

@@ -1,7 +1,5 @@
-import _thread
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
@@ -94,9 +92,9 @@ def test_an_exception_in_the_evaluator_is_not_swallowed(monkeypatch):
 
 
 @needs_operon
-def test_an_interrupt_is_not_swallowed():
+def test_an_interrupt_is_not_swallowed(interrupt_after):
     search(decays(), 100, engine="operon")
-    threading.Timer(0.5, _thread.interrupt_main).start()
+    interrupt_after(0.5)
     assert mvsr.search(decays(0.01), engine="operon", time_limit=30, progress=False).interrupted
 
 

@@ -1,10 +1,8 @@
 """The native search."""
 
-import _thread
 import os
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pandas as pd
@@ -210,9 +208,9 @@ def test_one_seed_gives_one_result_on_any_threads_and_hash_seed():
     assert len(outputs) == 1
 
 
-def test_an_interrupt_returns_the_best_so_far():
+def test_an_interrupt_returns_the_best_so_far(interrupt_after):
     search(decays(), 100)
-    threading.Timer(0.5, _thread.interrupt_main).start()
+    interrupt_after(0.5)
     result = mvsr.search(decays(0.01), time_limit=30, progress=False)
     assert result.interrupted and str(result.best.model) == DECAY and "Interrupted" in repr(result)
     assert not search(decays()).interrupted
