@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from iminuit import Minuit
 from iminuit.cost import poisson_chi2
-from .engines.derivatives import Differentiator
 
+from .engines.derivatives import Differentiator
 from .engines.jit import Ints
 from .model import Model
 from .objectives import STUDENT_DEGREES, Objective, pools_views
