@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from mvsr.formulas import parse
+from mvsr.formulas.programs import Node, evaluate, from_sympy
+from mvsr.formulas.text import parse
 from mvsr.operators import Op
-from mvsr.programs import Node, evaluate, from_sympy
 
 NAMES = {"+": "add", "-": "sub", "*": "mul", "/": "div", "pow": "power"}
 

@@ -23,71 +23,81 @@ website:
       - guide/benchmarks.ipynb
       - guide/limits.ipynb
       - guide/other_tools.ipynb
-      - section: API
+      - section: Internals
         contents:
-          - section: Searching and fitting
+          - section: Views
             contents:
-              - api/searching.ipynb
-              - api/results.ipynb
-              - api/fitting.ipynb
-              - api/fits.ipynb
-              - api/model.ipynb
-              - api/parametrizing.ipynb
-              - api/settings.ipynb
-              - api/objectives.ipynb
-              - api/uncertainty.ipynb
-              - api/estimators.ipynb
-              - api/cli.ipynb
-          - section: Data
-            contents:
-              - api/reading.ipynb
-              - api/views.ipynb
-              - api/tables.ipynb
-              - api/datasets.ipynb
-              - api/preprocessing.ipynb
-              - api/synthetic.ipynb
-          - section: Output
-            contents:
-              - api/plots.ipynb
-              - api/display.ipynb
-              - api/storage.ipynb
-              - api/files.ipynb
+              - api/views/containers.ipynb
+              - api/views/reading.ipynb
+              - api/views/tables.ipynb
           - section: Formulas
             contents:
-              - api/operators.ipynb
-              - api/formulas.ipynb
-              - api/programs.ipynb
-              - api/tidying.ipynb
-              - api/identifiability.ipynb
-          - section: Boosting and statistics
+              - api/formulas/identifiability.ipynb
+              - api/formulas/model.ipynb
+              - api/formulas/parametrizing.ipynb
+              - api/formulas/programs.ipynb
+              - api/formulas/text.ipynb
+              - api/formulas/tidying.ipynb
+          - section: Kernels
             contents:
-              - api/boosting.ipynb
+              - api/kernels/derivatives.ipynb
+              - api/kernels/elementary.ipynb
+              - api/kernels/interpreter.ipynb
+              - api/kernels/intervals.ipynb
+              - api/kernels/jit.ipynb
+              - api/kernels/packing.ipynb
+          - section: Fitting
+            contents:
+              - api/fitting/aggregates.ipynb
+              - api/fitting/fitter.ipynb
+              - api/fitting/interface.ipynb
+              - api/fitting/joint.ipynb
+              - api/fitting/likelihoods.ipynb
+              - api/fitting/result.ipynb
+              - api/fitting/rounds.ipynb
+              - api/fitting/solver.ipynb
+              - api/fitting/starts.ipynb
+              - api/fitting/uncertainty.ipynb
+          - section: Selection
+            contents:
+              - api/selection/comparison.ipynb
+              - api/selection/criterion.ipynb
+          - section: Searching
+            contents:
+              - api/searching/budget.ipynb
+              - api/searching/interface.ipynb
+              - api/searching/operon.ipynb
+              - api/searching/options.ipynb
+              - api/searching/result.ipynb
+              - api/searching/storage.ipynb
+          - section: The native engine
+            contents:
+              - api/searching/native/algebra.ipynb
+              - api/searching/native/archive.ipynb
+              - api/searching/native/breeding.ipynb
+              - api/searching/native/engine.ipynb
+              - api/searching/native/evolution.ipynb
+              - api/searching/native/racing.ipynb
+              - api/searching/native/rules.ipynb
+              - api/searching/native/variation.ipynb
+          - section: Estimators
+            contents:
+              - api/estimators/boosting.ipynb
+              - api/estimators/regressor.ipynb
+          - section: Around the core
+            contents:
+              - api/arrays.ipynb
+              - api/cli.ipynb
+              - api/crossval.ipynb
+              - api/datasets.ipynb
+              - api/display.ipynb
+              - api/experiments.ipynb
+              - api/files.ipynb
+              - api/grid.ipynb
+              - api/operators.ipynb
+              - api/plots.ipynb
+              - api/preprocessing.ipynb
               - api/protected.ipynb
               - api/stats.ipynb
-              - api/experiments.ipynb
-              - api/crossval.ipynb
-              - api/grid.ipynb
+              - api/synthetic.ipynb
               - api/threads.ipynb
-          - section: Engines
-            contents:
-              - api/engines/native.ipynb
-              - api/engines/evolution.ipynb
-              - api/engines/archive.ipynb
-              - api/engines/breeding.ipynb
-              - api/engines/variation.ipynb
-              - api/engines/algebra.ipynb
-              - api/engines/rules.ipynb
-              - api/engines/racing.ipynb
-              - api/engines/poles.ipynb
-              - api/engines/guessing.ipynb
-              - api/engines/solver.ipynb
-              - api/engines/sharing.ipynb
-              - api/engines/multistart.ipynb
-              - api/engines/rounds.ipynb
-              - api/engines/derivatives.ipynb
-              - api/engines/machine.ipynb
-              - api/engines/elementary.ipynb
-              - api/engines/packing.ipynb
-              - api/engines/budget.ipynb
-              - api/engines/jit.ipynb
-              - api/engines/operon.ipynb

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import mvsr
+from mvsr.formulas.programs import Node
 from mvsr.operators import OPERATORS, Op
-from mvsr.programs import Node
 from mvsr.synthetic import simulate
 
 needs_operon = pytest.mark.skipif(not importlib.util.find_spec("pyoperon"), reason="pyoperon has no wheel here")

@@ -13,11 +13,11 @@ from iminuit import Minuit
 from iminuit.cost import LeastSquares
 
 from mvsr import Model, parametrize
-from mvsr.formulas import formula_text, parse
-from mvsr.model import reading_order
+from mvsr.formulas.model import reading_order
+from mvsr.formulas.programs import Node, evaluate, to_sympy
+from mvsr.formulas.text import formula_text, parse
+from mvsr.formulas.tidying import tidy
 from mvsr.operators import Op
-from mvsr.programs import Node, evaluate, to_sympy
-from mvsr.tidying import tidy
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,14 @@ import sympy
 from helpers import seeded_programs
 
 import mvsr
-from mvsr.engines.algebra import POOL, normalise
-from mvsr.engines.derivatives import Differentiator
-from mvsr.engines.jit import records
-from mvsr.engines.machine import new_formula, prepare, read_program, workspaces
-from mvsr.engines.packing import pack
-from mvsr.engines.poles import is_tame
-from mvsr.objectives import Objective
+from mvsr.formulas.programs import Node, evaluate, to_sympy
+from mvsr.kernels.derivatives import Differentiator
+from mvsr.kernels.interpreter import new_formula, prepare, read_program, workspaces
+from mvsr.kernels.intervals import is_tame
+from mvsr.kernels.jit import records
+from mvsr.kernels.packing import pack
 from mvsr.operators import OPERATORS, Op
-from mvsr.programs import Node, evaluate, to_sympy
+from mvsr.searching.native.algebra import POOL, normalise
 from mvsr.synthetic import simulate
 
 SPECIAL = [0.0, 1.0, -1.0, 2.0, -3.0, 0.5, np.inf, -np.inf, np.nan, 5e-324, 1e-310, 709.7, 710.0, -745.0, -800.0]
@@ -76,7 +75,7 @@ def test_normal_form_keeps_the_function_and_adds_no_parameter():
 def test_tame_formulas_stay_finite_and_near_the_data():
     (work,), verdicts = workspaces(1), []
     x, dense = np.linspace(-2, 3, 7), np.linspace(-2, 3, 20_001)
-    data = pack([mvsr.View(np.column_stack([x, x]), x)], Objective())
+    data = pack([mvsr.View(np.column_stack([x, x]), x)])
     for program, _, theta in seeded_programs(1500):
         program = tuple(Node(Op.INPUT, 0) if node.op == Op.INPUT else node for node in program)
         formula = new_formula(program)

@@ -7,7 +7,7 @@ from helpers import decays, needs_operon, pairs, search
 
 import mvsr
 from mvsr import synthetic
-from mvsr.engines import operon
+from mvsr.searching import operon
 
 
 def test_without_a_wheel_the_error_names_the_native_engine(monkeypatch):

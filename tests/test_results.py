@@ -15,7 +15,7 @@ from helpers import decays, pairs, search
 
 import mvsr
 from mvsr import plots
-from mvsr.storage import FORMAT_VERSION
+from mvsr.searching.storage import FORMAT_VERSION
 from mvsr.synthetic import simulate
 
 NAMES = ["<b>", "$x_$", "=1+1", "_a & 50%", 7]
