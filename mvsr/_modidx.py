@@ -845,6 +845,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'mvsr.views.containers.listing': ('api/views/containers.html#listing', 'mvsr/views/containers.py'),
                                        'mvsr.views.containers.plain_name': ( 'api/views/containers.html#plain_name',
                                                                              'mvsr/views/containers.py')},
+            'mvsr.views.grouping': { 'mvsr.views.grouping.rows_by_label': ( 'api/views/grouping.html#rows_by_label',
+                                                                            'mvsr/views/grouping.py')},
             'mvsr.views.reading': { 'mvsr.views.reading._array_table': ('api/views/reading.html#_array_table', 'mvsr/views/reading.py'),
                                     'mvsr.views.reading._clean_arrays': ('api/views/reading.html#_clean_arrays', 'mvsr/views/reading.py'),
                                     'mvsr.views.reading._column': ('api/views/reading.html#_column', 'mvsr/views/reading.py'),

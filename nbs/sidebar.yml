@@ -28,6 +28,7 @@ website:
           - section: Views
             contents:
               - api/views/containers.ipynb
+              - api/views/grouping.ipynb
               - api/views/reading.ipynb
               - api/views/tables.ipynb
           - section: Formulas
