@@ -7,12 +7,14 @@ import sympy
 from helpers import seeded_programs
 
 import mvsr
+from mvsr.arrays import new_record
 from mvsr.formulas.programs import Node, evaluate, to_sympy
+from mvsr.formulas.records import new_formula, read_program
 from mvsr.kernels.derivatives import Differentiator
-from mvsr.kernels.interpreter import new_formula, prepare, read_program, workspaces
+from mvsr.kernels.interpreter import TAPE
 from mvsr.kernels.intervals import is_tame
-from mvsr.kernels.jit import records
 from mvsr.kernels.packing import pack
+from mvsr.kernels.trees import prepare
 from mvsr.operators import OPERATORS, Op
 from mvsr.searching.native.algebra import POOL, normalise
 from mvsr.synthetic import simulate
@@ -53,7 +55,7 @@ def test_values_and_derivatives_equal_sympy():
 
 
 def test_normal_form_keeps_the_function_and_adds_no_parameter():
-    pool, changed = records(POOL, 1)[0], 0
+    pool, changed = new_record(POOL), 0
     pool.allowed, pool.views = -1, 1
     for seed, (program, columns, theta) in enumerate(seeded_programs(4000, depth=4)):
         before = evaluate(program, columns, theta)
@@ -73,15 +75,14 @@ def test_normal_form_keeps_the_function_and_adds_no_parameter():
 
 
 def test_tame_formulas_stay_finite_and_near_the_data():
-    (work,), verdicts = workspaces(1), []
+    tape, verdicts = new_record(TAPE), []
     x, dense = np.linspace(-2, 3, 7), np.linspace(-2, 3, 20_001)
     data = pack([mvsr.View(np.column_stack([x, x]), x)])
     for program, _, theta in seeded_programs(1500):
         program = tuple(Node(Op.INPUT, 0) if node.op == Op.INPUT else node for node in program)
         formula = new_formula(program)
-        prepare(work, formula)
-        work.theta[: len(theta)] = theta
-        verdicts.append(is_tame(work, formula, data, 0))
+        prepare(tape.tree, formula)
+        verdicts.append(is_tame(tape, formula, data, 0, theta))
         if verdicts[-1]:
             assert (np.abs(evaluate(program, [dense], theta)) <= 53.001).all(), program
     assert 400 < sum(verdicts) < 1100

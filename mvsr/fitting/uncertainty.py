@@ -48,7 +48,7 @@ def _hesse(cost: Callable[[Floats], float], centre: Floats, axes: Floats) -> Flo
             return np.asarray(axes @ np.asarray(minuit.covariance) @ axes.T)
     return axes @ axes.T
 
-# %% ../../nbs/api/fitting/uncertainty.ipynb #88b2df24
+# %% ../../nbs/api/fitting/uncertainty.ipynb #47b0b966
 @dataclass
 class Uncertainty:
     "The uncertainty of one model's values in each view. Views are given by position."
@@ -143,8 +143,8 @@ class Uncertainty:
         if len(self.joint) and whole:
             bowl = _bowl(np.concatenate(left_over), np.linalg.norm(np.concatenate(whole), axis=0))
             finite += follows @ (bowl.axes @ bowl.axes.T) @ follows.transpose(0, 2, 1)
-            drag = np.abs(follows * self.values[0, self.joint])[:, :, bowl.flat].sum(axis=2)
-            flat |= drag > 1e-8 * np.abs(self.values)
+            inherited = np.abs(follows * self.values[0, self.joint])[:, :, bowl.flat].sum(axis=2)
+            flat |= inherited > 1e-8 * np.abs(self.values)
         elif len(self.joint):
             flat[:, self.joint] = True
         return finite, flat

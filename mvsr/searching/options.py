@@ -63,7 +63,7 @@ class Settings:
             if penalty is not None and not (isinstance(penalty, int | float) and 0 <= penalty < math.inf):
                 raise ValueError(f"{name} must be a number of at least 0, not {penalty!r}.")
 
-# %% ../../nbs/api/searching/options.ipynb #de322155
+# %% ../../nbs/api/searching/options.ipynb #03546d1b
 class Penalty:
     "The penalties for data with given numbers of rows."
 
@@ -74,11 +74,11 @@ class Penalty:
         nats = 2 / spare.sum(axis=1, keepdims=True)  # The score that one nat is worth, by number of parameters
         nat = float(nats[min(settings.max_params, 3), 0])
         # Fitting k parameters to noise leaves a loss of χ²(n - k)/n; this is minus its expected logarithm.
-        luck = np.average(np.log(n / 2) - digamma(spare / 2), axis=1, weights=n)[:, None]
+        chance_gain = np.average(np.log(n / 2) - digamma(spare / 2), axis=1, weights=n)[:, None]
         margin = 3 * math.sqrt(len(n) / 2) + 2
         self.per_node = max(2.5 * nat, 0.02) if settings.size_penalty is None else settings.size_penalty
         self._beyond_usual = 0.06 if settings.size_penalty is None else 0.0
-        usual = luck + nats * margin * np.maximum(params - 1, 0)
+        usual = chance_gain + nats * margin * np.maximum(params - 1, 0)
         own = usual if settings.param_penalty is None else settings.param_penalty * params
         self.per_count: Floats = own + nat * min(math.log(n.sum()) / 2, margin) * shared
 
