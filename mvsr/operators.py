@@ -16,31 +16,30 @@ import sympy
 # %% auto #0
 __all__ = ['OPERATORS', 'BY_CODE', 'DEFAULT_OPERATORS', 'Op', 'Operator', 'opcodes']
 
-# %% ../nbs/api/operators.ipynb #1e5c03c4
+# %% ../nbs/api/operators.ipynb #d28f0847
 class Op(IntEnum):
     "The kinds of node in a formula."
 
     INPUT = 0
     NUMBER = 1
     PARAM = 2
-    SHARED = 3
 
-    NEG = 4
-    SQUARE = 5
-    CUBE = 6
-    SQRT = 7
-    ABS = 8
-    EXP = 9
-    LOG = 10
-    SIN = 11
-    COS = 12
-    TANH = 13
+    NEG = 3
+    SQUARE = 4
+    CUBE = 5
+    SQRT = 6
+    ABS = 7
+    EXP = 8
+    LOG = 9
+    SIN = 10
+    COS = 11
+    TANH = 12
 
-    ADD = 14
-    SUB = 15
-    MUL = 16
-    DIV = 17
-    POW = 18
+    ADD = 13
+    SUB = 14
+    MUL = 15
+    DIV = 16
+    POW = 17
 
 # %% ../nbs/api/operators.ipynb #d0e687b0
 class Operator(NamedTuple):

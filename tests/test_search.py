@@ -91,7 +91,7 @@ def test_limits_are_kept():
     )
     for fit in [*result.front, *result.top(20)]:
         assert fit.size <= 11 and 2 <= fit.n_params <= 3
-        assert {node.op for node in fit.program if node.op > Op.SHARED} <= {Op.ADD, Op.MUL, Op.DIV, Op.EXP}
+        assert {node.op for node in fit.program if node.op > Op.PARAM} <= {Op.ADD, Op.MUL, Op.DIV, Op.EXP}
         assert not any(inner.args[0].has(sympy.exp) for inner in fit.model.expr.atoms(sympy.exp))
 
 

@@ -24,7 +24,7 @@ from ..kernels.vectors import copy
 # %% auto #0
 __all__ = ['Round', 'run_round', 'run_jointly']
 
-# %% ../../nbs/api/fitting/rounds.ipynb #5fe31bdf
+# %% ../../nbs/api/fitting/rounds.ipynb #75151043
 class Round(NamedTuple):
     "What to try."
 
@@ -34,7 +34,6 @@ class Round(NamedTuple):
     guesses: int
     agreement: int
     passes: int  # The most for one descent
-    fixed: Floats  # NaN where a parameter is free
     tame: bool  # Refuse fits with a pole
     conform: bool  # A start that only ties with the best replaces it
     singular: Mask  # Set for each view whose normal equations lose a direction
@@ -50,7 +49,7 @@ def _load_start(work: Record, k: int, plan: Round, view: int, attempt: int) -> b
         start = math.nan
         if attempt < len(plan.common):
             start = plan.own[view, p] if attempt < 0 else plan.common[attempt, p]
-        solver.theta[p] = start if solver.free >> p & 1 else plan.fixed[p]
+        solver.theta[p] = start if solver.free >> p & 1 else solver.lower[p]
         given |= not math.isnan(start)
     return given
 
@@ -82,17 +81,10 @@ def _fit_view(work: Record, formula: Record, data: Data, view: int, plan: Round,
             break
 
 
-@kernel
-def _set_up(work: Record, formula: Record, fixed: Floats) -> None:
-    set_up(work, formula)
-    for p in range(formula.params):
-        work.solver.free &= -1 if math.isnan(fixed[p]) else ~(1 << p)
-
-
 @entry
 def run_round(counter: Ints, work: Record, formula: Record, data: Data, plan: Round, state: Floats) -> None:
     "Improve `state`, which has a row for each view: its values, then its loss."
-    _set_up(work, formula, plan.fixed)
+    set_up(work, formula)
     task = next_task(counter)
     while task < len(plan.views):
         _fit_view(work, formula, data, plan.views[task], plan, state[plan.views[task]])
@@ -100,7 +92,7 @@ def run_round(counter: Ints, work: Record, formula: Record, data: Data, plan: Ro
 
 
 @entry
-def run_jointly(work: Record, formula: Record, data: Data, fixed: Floats, states: Floats, pooled: bool) -> None:
+def run_jointly(work: Record, formula: Record, data: Data, states: Floats, pooled: bool) -> None:
     "Fit the shared constants, starting from the first of two layers of `states`."
-    _set_up(work, formula, fixed)
+    set_up(work, formula)
     solve_jointly(work, formula, data, states, pooled, Effort(200, 1e-13, math.inf))

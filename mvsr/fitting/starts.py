@@ -99,7 +99,7 @@ def _argument_factor(work: Record, op: int, values: Floats, n: int, rows: int) -
     top = max(factor * low, factor * high)
     return factor * (_between(work, 1.0, 20.0) / abs(top) if abs(top) > 20 else 1.0)
 
-# %% ../../nbs/api/fitting/starts.ipynb #5afa2a9b
+# %% ../../nbs/api/fitting/starts.ipynb #328560b1
 @kernel
 def _settle(work: Record, formula: Record, node: int, n: int, rows: int) -> int:
     "Meet an operator's demands on its operands, and return the parameters that can scale it."
@@ -138,7 +138,7 @@ def guess(work: Record, formula: Record, data: Data, view: int) -> None:
         return
     n, waiting = min(span.padded, _ROWS), unknown
     for node in range(formula.length):
-        if formula.op[node] <= Op.SHARED:
+        if formula.op[node] <= Op.PARAM:
             work.guess.scalers[node] = tree.uses[node] & waiting
             waiting &= ~tree.uses[node]
         elif work.guess.scalers[tree.left[node]] | work.guess.scalers[node - 1]:

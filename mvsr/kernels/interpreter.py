@@ -111,7 +111,7 @@ def pull(op: int, second: bool, out: Floats, seed: Floats, a: Floats, b: Floats,
         for i in range(n):
             out[i] *= sign * seed[i]
 
-# %% ../../nbs/api/kernels/interpreter.ipynb #e4d510a2
+# %% ../../nbs/api/kernels/interpreter.ipynb #b18da0e9
 BLOCK = 512
 _ROW = BLOCK + 8  # Rows a power of two apart would compete for the same cache sets.
 
@@ -130,7 +130,7 @@ def run_node(tape: Record, formula: Record, node: int, table: Floats, start: int
     op, arg = formula.op[node], formula.arg[node]
     if op == Op.INPUT:
         copy(tape.value[node], table[int(arg)][start:], n)
-    elif op <= Op.SHARED:
+    elif op <= Op.PARAM:
         fill(tape.value[node], arg if op == Op.NUMBER else theta[int(arg)], n)
     else:
         apply(op, tape.value[node], tape.value[tape.tree.left[node]], tape.value[node - 1], n)
@@ -153,7 +153,7 @@ def backward(tape: Record, formula: Record, n: int) -> None:
         if not tape.tree.uses[node]:
             continue
         op, seed = formula.op[node], tape.adjoint[tape.adjoint_row[node]]
-        if op <= Op.SHARED:
+        if op <= Op.PARAM:
             column = tape.jacobian[int(formula.arg[node])]
             if seen & tape.tree.uses[node]:
                 apply(Op.ADD, column, column, seed, n)

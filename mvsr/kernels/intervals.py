@@ -19,7 +19,7 @@ from ..operators import Op
 # %% auto #0
 __all__ = ['is_tame']
 
-# %% ../../nbs/api/kernels/intervals.ipynb #e8cbb377
+# %% ../../nbs/api/kernels/intervals.ipynb #22210bfa
 @kernel
 def _bound_node(tape: Record, op: int, node: int) -> bool:
     "Set a node's least and greatest value from its operands'. False if it may be undefined."
@@ -58,7 +58,7 @@ def _bound(
             out[0], out[1] = data.box[view, int(arg), 0], data.box[view, int(arg), 1]
             for level in range(tape.input_order[node], depth, inputs):
                 out[1 - (path >> (depth - 1 - level) & 1)] = (out[0] + out[1]) / 2
-        elif op <= Op.SHARED:
+        elif op <= Op.PARAM:
             out[0] = out[1] = arg if op == Op.NUMBER else theta[int(arg)]
         elif not _bound_node(tape, op, node):
             return False

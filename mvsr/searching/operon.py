@@ -302,7 +302,7 @@ def _run(evaluator: MultiViewEvaluator, preset: OperonPreset, seed: int) -> None
     # A second thread only waits for the GIL.
     algorithm.Run(op.RandomGenerator(np.uint64(seed)), None, 1, False)
 
-# %% ../../nbs/api/searching/operon.ipynb #a8a17da1
+# %% ../../nbs/api/searching/operon.ipynb #3b11d278
 def _candidates(evaluator: MultiViewEvaluator) -> list[Candidate]:
     names = [f"x{i}" for i in range(len(evaluator.inputs))]
     variables = {variable.Hash: sympy.Symbol(name) for variable, name in zip(evaluator.inputs, names, strict=True)}
@@ -323,7 +323,7 @@ def _candidates(evaluator: MultiViewEvaluator) -> list[Candidate]:
                 values[evaluator.ranked] = model.start
                 found[model.program] = (
                     record.score,
-                    Candidate(model.program, values, record.loss, complexity_of(model.program)),
+                    Candidate(model.program, model.scopes, values, record.loss, complexity_of(model.program)),
                 )
     return [candidate for _, candidate in sorted(found.values(), key=lambda pair: pair[0])]
 

@@ -15,7 +15,7 @@ from ..operators import Op
 # %% auto #0
 __all__ = ['complexity', 'complexity_of']
 
-# %% ../../nbs/api/selection/criterion.ipynb #1dd09ffe
+# %% ../../nbs/api/selection/criterion.ipynb #6581b64e
 _POWERS = sum(1 << op for op in (Op.SQUARE, Op.CUBE, Op.SQRT, Op.POW))
 _TRANSCENDENTAL = sum(1 << op for op in (Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TANH, Op.POW))
 
@@ -32,7 +32,7 @@ def complexity(tree: Record, formula: Record) -> float:
             total += 0.6
         if op == Op.INPUT:
             total += 0.1
-        elif op == Op.PARAM or op == Op.SHARED:
+        elif op == Op.PARAM:
             total += 0.8 if tree.uses[node] & met else 0.0  # A tie may be a coincidence of these data.
             met |= tree.uses[node]
         elif op == Op.NUMBER:

@@ -61,7 +61,7 @@ class Context(NamedTuple):
     rows: Floats
     run: int
 
-# %% ../../../nbs/api/searching/native/breeding.ipynb #f3769865
+# %% ../../../nbs/api/searching/native/breeding.ipynb #24e3793f
 _TALLY = np.uint64(0x7FF)  # Eight bits for the run, and three for the number of fits in it
 
 
@@ -70,6 +70,8 @@ def _hash(formula: Record) -> np.uint64:
     value = np.uint64(0)
     for node in range(formula.length):
         value = mix(value + np.uint64(formula.op[node]), np.float64(formula.arg[node]).view(np.uint64))
+    for p in range(formula.params):
+        value = mix(value, np.uint64(formula.scope[p]))
     return value | _TALLY
 
 
@@ -95,13 +97,14 @@ def remember(seen: NDArray[np.uint64], tasks: NDArray[Any], run: int) -> int:
             seen[place] = (task.hash & ~_TALLY) | np.uint64((run & 255) << 3 | min(fits + 1, 7))
     return new
 
-# %% ../../../nbs/api/searching/native/breeding.ipynb #1592ea08
+# %% ../../../nbs/api/searching/native/breeding.ipynb #514f86be
 @kernel
 def _copy_formula(out: Record, source: Record, views: int) -> None:
     out.length, out.params = source.length, source.params
     for node in range(source.length):
         out.op[node], out.arg[node] = source.op[node], source.arg[node]
     for p in range(source.params):
+        out.scope[p] = source.scope[p]
         copy(out.values[p], source.values[p], views)
     copy(out.losses, source.losses, views)
 
