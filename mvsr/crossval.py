@@ -18,16 +18,20 @@ from .views.containers import View
 # %% auto #0
 __all__ = ['FOLDS', 'score_fold']
 
-# %% ../nbs/api/crossval.ipynb #46ced4b7
+# %% ../nbs/api/crossval.ipynb #7da31e8c
 FOLDS = 5
 
 
-def score_fold(
-    view: View,
-    seed: int,
-    estimator: Any,  # A regressor, or a Pipeline that ends in one
-) -> list[dict[str, float]]:
-    "The test MAE and the processor time on one fold. A boosted regressor gives a row for each stage count."
+def score_fold(view: View, seed: int, estimator: Any) -> list[dict[str, float]]:
+    """Fit a regressor to four folds of five, and test it on the fifth.
+
+    - `view`: The data set to split.
+    - `seed`: Chooses fold `seed % 5` of repeat `seed // 5`, and replaces the regressor's `random_state` or `seed`.
+    - `estimator`: A scikit-learn regressor, or a `Pipeline` that ends in one. A clone of it is fitted.
+
+    A row holds `stages`, the test `mae`, and the `cpu_seconds` of the whole fit. A boosted regressor gives a row
+    for each number of stages, and any other gives one row.
+    """
     repeat, fold = divmod(seed, FOLDS)
     train, test = list(KFold(FOLDS, shuffle=True, random_state=repeat).split(view.X))[fold]
     model = clone(estimator)

@@ -27,7 +27,7 @@ from .views.reading import read_views
 __all__ = ['ADDRESS', 'DataUnavailableError', 'data_folder', 'names', 'fetch', 'load', 'Availability', 'available', 'results',
            'example_folder', 'example']
 
-# %% ../nbs/api/datasets.ipynb #9090f026
+# %% ../nbs/api/datasets.ipynb #daef0504
 ADDRESS = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
 
 
@@ -46,19 +46,27 @@ def _sources() -> dict[str, Any]:
     return dict(json.loads((data_folder() / "sources.json").read_text(encoding="utf-8")))
 
 
-def names(
-    dataset: str | None = None,  # A data set whose files to list
-) -> list[str]:
-    "The names of the measured data sets, or of the files in one."
+def names(dataset: str | None = None) -> list[str]:
+    """The names of the measured data sets, or of the files in one.
+
+    - `dataset`: The data set whose files to list. By default, the data sets themselves are listed.
+    """
     if dataset is None:
         return list(_sources())
     if dataset not in _sources():
         raise ValueError(f"There is no data set {dataset!r}; choose from {listing(_sources(), 20)}.")
     return list(_sources()[dataset]["files"])
 
-# %% ../nbs/api/datasets.ipynb #ad8cee67
+# %% ../nbs/api/datasets.ipynb #428dce3b
 def fetch(dataset: str, name: str) -> Path:
-    "The local path of one measured file, checked against its SHA-256."
+    """The local path of one measured file, checked against its SHA-256.
+
+    - `dataset`: One of `names()`.
+    - `name`: One of `names(dataset)`.
+
+    The file is downloaded once into your cache folder. If the variable `MVSR_DATA` names a folder, it is read from
+    there instead, as `DATASET/FILE`, and nothing is written. A failure raises `DataUnavailableError`.
+    """
     if name not in names(dataset):
         raise ValueError(f"{dataset!r} has no file {name!r}; choose from {listing(names(dataset))}.")
     source = _sources()[dataset]
@@ -77,11 +85,12 @@ def fetch(dataset: str, name: str) -> Path:
         raise DataUnavailableError(f"{file} {fault} {address}; set MVSR_DATA to a folder that holds it.") from error
 
 
-def load(
-    dataset: str,  # One of `names()`
-    only: str | Sequence[str] | None = None,  # Some of `names(dataset)`; `pmlb` needs exactly one
-) -> Views:
-    "A measured data set, with the column names of its files."
+def load(dataset: str, only: str | Sequence[str] | None = None) -> Views:
+    """A measured data set, with the column names of its files.
+
+    - `dataset`: One of `names()`.
+    - `only`: One or several of `names(dataset)`; by default, all. `"pmlb"` needs exactly one.
+    """
     chosen = names(dataset) if only is None else [only] if isinstance(only, str) else only
     if dataset == "pmlb" and len(chosen) != 1:
         raise ValueError("The PMLB sets are separate problems: name one, as in load('pmlb', '1027_ESL').")
@@ -96,10 +105,13 @@ def load(
         return read_views({name: (np.arange(len(y)), y) for name, y in prices.items()}).rename(["day"])
     return read_views(files)
 
-# %% ../nbs/api/datasets.ipynb #681b5b5a
+# %% ../nbs/api/datasets.ipynb #52ccd4d3
 @dataclass(frozen=True)
 class Availability:
-    "True if the measured data could be had."
+    """The answer of `available`: true if the measured data could be had.
+
+    - `problem`: Why they could not; empty if they could.
+    """
 
     problem: str = ""
 
@@ -115,7 +127,10 @@ class Availability:
 
 
 def available(*datasets: str) -> Availability:
-    "Fetch every file of some data sets, and say whether that worked."
+    """Fetch every file of some data sets, and say whether that worked.
+
+    - `datasets`: Any of `names()`, each as an argument of its own.
+    """
     try:
         for dataset in datasets:
             for name in names(dataset):
@@ -124,14 +139,20 @@ def available(*datasets: str) -> Availability:
         return Availability(str(error))
     return Availability()
 
-# %% ../nbs/api/datasets.ipynb #cdf7e925
+# %% ../nbs/api/datasets.ipynb #353e2397
 def results(name: str) -> pd.DataFrame:
-    "A table that the benchmarks wrote, from `data/results`."
+    """A table that the benchmarks wrote, from `data/results`.
+
+    - `name`: The name of its file without `.csv`, such as `"synthetic"` or `"boosting_claim"`.
+    """
     return pd.read_csv(data_folder() / "results" / f"{name}.csv")
 
 
 def example_folder(name: str) -> Path:
-    "The folder of a simulated example."
+    """The folder of a simulated example.
+
+    - `name`: `"absorbance"`, `"light_curves"` or `"returns"`.
+    """
     folders = {path.name.removeprefix("simulated_"): path for path in data_folder().glob("examples/simulated_*")}
     if name not in folders:
         raise ValueError(f"There is no example {name!r}; choose from {listing(sorted(folders))}.")
@@ -139,5 +160,8 @@ def example_folder(name: str) -> Path:
 
 
 def example(name: str) -> Views:
-    "A simulated example. The light curves have error bars."
+    """A simulated example, which ships with the package.
+
+    - `name`: `"absorbance"`, `"light_curves"` or `"returns"`. The light curves have error bars.
+    """
     return read_views(example_folder(name), error="error" if name == "light_curves" else None)

@@ -127,17 +127,31 @@ def _run_on_cluster(cells: Sequence[_Cell], client: Any) -> Iterator[tuple[str, 
         except Exception as error:
             yield keys[future], _failure(error)
 
-# %% ../nbs/api/experiments.ipynb #cd4ee71c
+# %% ../nbs/api/experiments.ipynb #1bdd6754
 def run_grid(
-    methods: Mapping[str, Method],  # Functions of a problem and a seed that return measurements
-    problems: Mapping[str, Any],  # Anything that pickles
-    seeds: int | Iterable[int] = 1,  # The seeds, or how many
-    folder: str | os.PathLike[str] | None = None,  # Where finished cells are saved and found again
-    n_jobs: int = -1,  # Local worker processes
-    client: Any = None,  # A `dask.distributed.Client`, to run on its cluster instead
+    methods: Mapping[str, Method],
+    problems: Mapping[str, Any],
+    seeds: int | Iterable[int] = 1,
+    folder: str | os.PathLike[str] | None = None,
+    n_jobs: int = -1,
+    client: Any = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    "Run every method on every problem with every seed. A cell that fails says why in the column `failure`."
+    """Run every method on every problem with every seed. One such call is a cell.
+
+    - `methods`: Functions by name. Each takes a problem and a seed, and returns a dictionary of measurements or a
+      list of them. Each dictionary becomes a row.
+    - `problems`: Problems by name; anything that pickles.
+    - `seeds`: The seeds, or how many, counting from 0.
+    - `folder`: Where finished cells are saved and found again; failed ones are tried once more. By default, nothing
+      is saved.
+    - `n_jobs`: The number of local worker processes; -1 is all cores, and -2 all but one. Each cell has one thread.
+    - `client`: A `dask.distributed.Client`, to run on its cluster instead of locally.
+    - `progress`: Whether to show a progress bar.
+
+    The table has the columns `method`, `problem` and `seed`, then the measurements, then `failure`, which is empty
+    or says why the cell failed.
+    """
     seed_list = list(range(seeds) if isinstance(seeds, int) else map(int, seeds))
     method_prints = {name: fingerprint(method) for name, method in methods.items()}
     problem_prints = {name: fingerprint(problem) for name, problem in problems.items()}

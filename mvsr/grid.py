@@ -26,13 +26,17 @@ from .views.containers import Views
 # %% auto #0
 __all__ = ['SIZES', 'refit_error', 'run_cell', 'paper_grid', 'plot_grid']
 
-# %% ../nbs/api/grid.ipynb #277908b8
+# %% ../nbs/api/grid.ipynb #8ea86476
 SIZES = tuple(range(5, 26, 2))
 _CANDIDATES = 6000  # As many as the paper's settings breed
 
 
 def refit_error(model: Model, views: Views) -> float:
-    "The mean MSE of a formula refitted to some views; infinite if it is undefined in one."
+    """The mean MSE of a formula refitted to some views; infinite if it is undefined in one.
+
+    - `model`: The formula, such as a fit's `model`.
+    - `views`: The views to refit it to. The paper uses the noiseless ones.
+    """
     try:
         refit = fit(model, views)
     except ValueError:
@@ -47,7 +51,14 @@ def refit_error(model: Model, views: Views) -> float:
 def run_cell(
     cell: tuple[str, float, int], seed: int, engine: str, max_params: int = MAX_SEARCH_PARAMS
 ) -> list[dict[str, Any]]:
-    "The five searches of one cell. As in the paper, the number of parameters is all but uncapped."
+    """The five searches of one cell: a row for each view alone, and one for all four together.
+
+    - `cell`: The name of a benchmark, a noise rate, and a size limit in nodes.
+    - `seed`: Seeds the data and the searches.
+    - `engine`: `"native"`, or `"operon"`, which runs with the paper's preset.
+    - `max_params`: The most parameters in a formula. The default is the most that a search allows, since the paper
+      has no cap.
+    """
     name, noise, size = cell
     noisy, exact = benchmark(name, noise, seed), benchmark(name, 0.0, seed)
     options: dict[str, Any] = {"max_size": size, "max_params": max_params, "max_evaluations": _CANDIDATES, "seed": seed}
@@ -65,18 +76,26 @@ def paper_grid(
     benchmarks: Iterable[str] = tuple(PARAMETER_COUNTS),
     noise_rates: Iterable[float] = NOISE_RATES,
     sizes: Iterable[int] = SIZES,
-    **options: Any,  # For `run_grid`: `seeds`, `folder`, `client` and so on
+    **options: Any,
 ) -> pd.DataFrame:
-    "Run the grid, or a slice of it. The paper has `seeds=100`."
+    """Run the paper's grid, or a slice of it.
+
+    - `engines`: `"native"`, `"operon"` or both, in a list. They are the methods of the table.
+    - `benchmarks`: Names that `synthetic.benchmark` takes; by default, all four.
+    - `noise_rates`: Each from 0 to below 1; by default, the paper's.
+    - `sizes`: Size limits, in nodes; by default, the paper's.
+    - `options`: Passed to `experiments.run_grid`: `seeds`, `folder`, `client` and so on. The paper has `seeds=100`.
+    """
     cells = {" ".join(map(str, cell)): cell for cell in product(benchmarks, noise_rates, sizes)}
     return run_grid({engine: partial(run_cell, engine=engine) for engine in engines}, cells, **options)
 
-# %% ../nbs/api/grid.ipynb #5a94ee00
-def plot_grid(
-    table: pd.DataFrame,  # One engine's rows from `paper_grid`
-    clip: float = 5.0,  # The MSE of the darkest colour
-) -> Figure:
-    "For each benchmark, the median MSE of the worst single view, the best single view, and all views together."
+# %% ../nbs/api/grid.ipynb #781bd00e
+def plot_grid(table: pd.DataFrame, clip: float = 5.0) -> Figure:
+    """For each benchmark, the median MSE of the worst single view, the best single view, and all views together.
+
+    - `table`: One engine's rows from `paper_grid`.
+    - `clip`: The MSE of the darkest colour. Larger medians count as this.
+    """
     medians = table.groupby(["benchmark", "views", "noise", "size"])["mse"].median().clip(upper=clip)
     names = list(dict.fromkeys(table["benchmark"]))
     figure, axes = plt.subplots(

@@ -81,7 +81,7 @@ def _chosen(fit: Fitted, views: Iterable[Any] | None) -> tuple[list[Name], str |
     order = fit.scores["r2"].sort_values(ascending=False).index
     return list(order[np.linspace(0, len(order) - 1, 5).round().astype(int)]), f"5 of {len(order)} views, best to worst"
 
-# %% ../nbs/api/plots.ipynb #5235fc31
+# %% ../nbs/api/plots.ipynb #0306b6d6
 def _residual_axes(ax: Axes) -> Axes:
     "Split a strip off the bottom of some axes."
     spec = ax.get_subplotspec()
@@ -95,13 +95,23 @@ def _residual_axes(ax: Axes) -> Axes:
 def plot_fit(
     fit: Fitted,
     ax: Axes | None = None,
-    views: Iterable[Any] | None = None,  # By default all, or five if there are more than ten
-    residuals: bool = True,  # Add a strip of residuals below; the x label goes on it
-    band: bool = True,  # Shade each curve's 95% confidence band
-    xlabel: str | None = None,  # By default, the column's name
+    views: Iterable[Any] | None = None,
+    residuals: bool = True,
+    band: bool = True,
+    xlabel: str | None = None,
     ylabel: str | None = None,
 ) -> Axes:
-    "Each view's points and curve, for one input."
+    """Each view's points and curve, for one input.
+
+    - `fit`: A `Fit`, from `mvsr.fit` or from a search.
+    - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
+    - `views`: The names of the views to draw. By default all or, of more than ten, five that span the range of R².
+    - `residuals`: Whether to add a strip of residuals below, which then carries the x label. With error bars, each
+      residual is divided by its error.
+    - `band`: Whether to shade each curve's 95% confidence band.
+    - `xlabel`: The label of the x axis; by default, the input's name.
+    - `ylabel`: The label of the y axis; by default, the target's name.
+    """
     if len(fit.views.inputs) != 1:
         raise ValueError("plot_fit draws one input; for several, use plot_predictions.")
     ax = _axes(ax, 5 if residuals else 4.2)
@@ -136,13 +146,14 @@ def plot_fit(
     _title(ax, fit)
     return ax
 
-# %% ../nbs/api/plots.ipynb #de83eb76
-def plot_predictions(
-    fit: Fitted,
-    ax: Axes | None = None,
-    views: Iterable[Any] | None = None,  # By default all; more than ten share one colour
-) -> Axes:
-    "Predicted against observed, for any number of inputs."
+# %% ../nbs/api/plots.ipynb #96383fa4
+def plot_predictions(fit: Fitted, ax: Axes | None = None, views: Iterable[Any] | None = None) -> Axes:
+    """Predicted against observed, for any number of inputs.
+
+    - `fit`: A `Fit`, from `mvsr.fit` or from a search.
+    - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
+    - `views`: The names of the views to draw; by default, all. More than ten share one colour.
+    """
     ax = _axes(ax)
     chosen = fit.views if views is None else fit.views.select(_chosen(fit, views)[0])
     groups = [(plain(name), view.y, fit.predict(view.X, name)) for name, view in chosen.items()]
@@ -159,13 +170,14 @@ def plot_predictions(
     _title(ax, fit)
     return ax
 
-# %% ../nbs/api/plots.ipynb #f83049fc
-def plot_parameters(
-    fit: Fitted,
-    ax: Axes | Iterable[Axes] | None = None,  # One for each name
-    names: Iterable[str] | None = None,  # By default, every parameter
-) -> Any:
-    "Each parameter's value and error in each view or, for more than 30 views, its histogram."
+# %% ../nbs/api/plots.ipynb #887ab654
+def plot_parameters(fit: Fitted, ax: Axes | Iterable[Axes] | None = None, names: Iterable[str] | None = None) -> Any:
+    """Each parameter's value and error in each view or, for more than 30 views, its histogram.
+
+    - `fit`: A `Fit`, from `mvsr.fit` or from a search.
+    - `ax`: The matplotlib axes to draw on, one for each parameter drawn. By default, a new figure is made.
+    - `names`: The parameters to draw; by default, all.
+    """
     chosen = list(fit.model.parameters if names is None else [names] if isinstance(names, str) else names)
     fit.model.check_parameters(chosen)
     if not chosen:
@@ -194,9 +206,13 @@ def plot_parameters(
             panel.locator_params("x", nbins=4)
     return ax
 
-# %% ../nbs/api/plots.ipynb #7b1bb6e4
+# %% ../nbs/api/plots.ipynb #749b6e68
 def plot_front(result: Searched, ax: Axes | None = None) -> Axes:
-    "Loss against size, with a line for each number of parameters and a ring around `best`."
+    """Loss against size, with a line for each number of parameters and a ring around `best`.
+
+    - `result`: A `SearchResult`.
+    - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
+    """
     ax = _axes(ax, 4)
     table = result.table()
     for count, rows in table.groupby("params"):

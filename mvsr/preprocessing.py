@@ -13,12 +13,16 @@ from .views.containers import View, Views
 # %% auto #0
 __all__ = ['return_histograms', 'unseen_companies', 'light_curves']
 
-# %% ../nbs/api/preprocessing.ipynb #a06e6610
-def return_histograms(
-    prices: Views,  # Targets are prices on successive days
-    bins: int = 100,
-) -> Views:
-    "The distribution of each asset's daily returns."
+# %% ../nbs/api/preprocessing.ipynb #74a9fe74
+def return_histograms(prices: Views, bins: int = 100) -> Views:
+    """The distribution of each asset's daily returns.
+
+    - `prices`: A view for each asset, whose target is its price on successive days.
+    - `bins`: The number of equal bins between the lowest return and the highest. Empty bins are left out.
+
+    A return is the change from one day to the next, as a fraction of the asset's highest price. The input `r` is a
+    bin's left edge, and the target `frequency` is scaled to a peak of 10.
+    """
     views = {}
     for name, view in prices.items():
         counts, edges = np.histogram(np.diff(view.y / view.y.max()), bins)
@@ -30,13 +34,14 @@ def unseen_companies() -> list[str]:
     "The 480 companies of the paper's Table 3: all but its ten views, and ARM, which has only 54 prices."
     return sorted(set(names("stock_prices")) - {*names("finance"), "ARM"})
 
-# %% ../nbs/api/preprocessing.ipynb #033472ca
-def light_curves(
-    magnitudes: Views,  # Magnitudes against dates, with error bars
-    window: tuple[float, float] = (-50, 150),  # The days kept, from the peak
-    min_signal_to_noise: float = 20,
-) -> Views:
-    "Light curves as flux, from 0 to 1, against days from the peak."
+# %% ../nbs/api/preprocessing.ipynb #9efb2624
+def light_curves(magnitudes: Views, window: tuple[float, float] = (-50, 150), min_signal_to_noise: float = 20) -> Views:
+    """Light curves as flux, from 0 to 1, against days from the peak.
+
+    - `magnitudes`: A view for each light curve: magnitudes, with error bars, against dates in days.
+    - `window`: Only points strictly between these two times are kept, in days from the brightest point.
+    - `min_signal_to_noise`: Only points whose flux is more than this many times its error are kept.
+    """
     views = {}
     for name, view in magnitudes.items():
         if view.error is None:

@@ -18,7 +18,7 @@ from .arrays import Floats
 # %% auto #0
 __all__ = ['paper_learner', 'protected_div', 'protected_inv', 'protected_log', 'if_ge', 'gplearn_expression']
 
-# %% ../nbs/api/protected.ipynb #4d2f117c
+# %% ../nbs/api/protected.ipynb #7ac40c74
 def _if3(a: Floats, b: Floats, c: Floats) -> Floats:
     return np.where(a >= 0, b, c)
 
@@ -27,10 +27,12 @@ def _if4(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     return np.where(a >= b, c, d)
 
 
-def paper_learner(
-    **options: Any,  # Changes to the settings of gplearn's `SymbolicRegressor`
-) -> Any:
-    "The regressor of one boosting stage in the paper."
+def paper_learner(**options: Any) -> Any:
+    """The regressor of one boosting stage in the paper.
+
+    - `options`: Changes to the settings of gplearn's `SymbolicRegressor`. The paper has `population_size=200`,
+      `generations=200` and 13 functions.
+    """
     functions = (
         *("add", "sub", "mul", "div", "sqrt", "log", "abs", "neg", "inv", "max", "min"),
         make_function(function=_if3, name="if3", arity=3, wrap=False),
@@ -81,7 +83,7 @@ class if_ge(_Conditional):
 
     cases = staticmethod(lambda _, a, b, c, d: (a >= b, c, d))
 
-# %% ../nbs/api/protected.ipynb #12b920c0
+# %% ../nbs/api/protected.ipynb #0e26ad3d
 _MEANINGS: dict[str, Callable[..., Any]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
@@ -97,11 +99,12 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
 }
 
 
-def gplearn_expression(
-    regressor: Any,  # A fitted gplearn `SymbolicRegressor`
-    inputs: Sequence[str],  # A name for each column
-) -> sympy.Expr:
-    "The regressor's program, with its protections written out."
+def gplearn_expression(regressor: Any, inputs: Sequence[str]) -> sympy.Expr:
+    """The regressor's program, with its protections written out.
+
+    - `regressor`: A fitted gplearn `SymbolicRegressor`.
+    - `inputs`: A name for each column that it was fitted to.
+    """
     stack: list[Any] = []
     with sympy.evaluate(False):
         for node in reversed(regressor._program.program):

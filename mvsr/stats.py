@@ -21,11 +21,15 @@ from .views.containers import listing
 # %% auto #0
 __all__ = ['OUTCOMES', 'PermutationResult', 'permutation_test', 'head_to_head', 'tally', 'Ranking', 'rank_methods']
 
-# %% ../nbs/api/stats.ipynb #abc78e27
+# %% ../nbs/api/stats.ipynb #de51db5f
 class PermutationResult(NamedTuple):
-    "The outcome of a permutation test."
+    """The outcome of a permutation test.
 
-    statistic: float  # The absolute difference of the medians
+    - `statistic`: The absolute difference of the medians.
+    - `pvalue`: The share of shuffles that give a difference at least as large.
+    """
+
+    statistic: float
     pvalue: float
 
 
@@ -36,13 +40,17 @@ def _median_gap(a: Floats, b: Floats, axis: int = -1) -> Floats:
 
 
 def permutation_test(
-    a: ArrayLike,
-    b: ArrayLike,
-    paired: bool = False,
-    rounds: int = 10_000,  # If there are no more arrangements than this, all are tried
-    seed: int = 0,
+    a: ArrayLike, b: ArrayLike, paired: bool = False, rounds: int = 10_000, seed: int = 0
 ) -> PermutationResult:
-    "A two-sided test of the difference between two samples' medians."
+    """A two-sided test of the difference between two samples' medians.
+
+    - `a`: One method's scores, at least two. A run that failed may score infinity; NaN is refused.
+    - `b`: The other method's scores.
+    - `paired`: Whether `a[i]` and `b[i]` belong together, as scores on the same fold do. Labels are then swapped
+      only within each pair.
+    - `rounds`: The number of shuffles. If there are no more arrangements than this, all are tried.
+    - `seed`: Seeds the shuffles.
+    """
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if (
         first.ndim != 1
@@ -70,7 +78,7 @@ def permutation_test(
     )
     return PermutationResult(float(_median_gap(first, second)), float(test.pvalue))
 
-# %% ../nbs/api/stats.ipynb #6a51d8a0
+# %% ../nbs/api/stats.ipynb #cd25bb94
 OUTCOMES = ["significant win", "insignificant win", "tie", "insignificant loss", "significant loss"]
 
 
@@ -86,12 +94,22 @@ def head_to_head(
     table: pd.DataFrame,
     method: str,
     baseline: str,
-    score: str = "score",  # The column of errors
-    paired: bool = False,  # Pair the runs by the column `seed`
+    score: str = "score",
+    paired: bool = False,
     alpha: float = 0.05,
     seed: int = 0,
 ) -> pd.DataFrame:
-    "For each problem: both medians, the p-value, and the outcome for `method`."
+    """For each problem: both medians, the p-value, and the outcome for `method`.
+
+    - `table`: A row for each run, with the columns `method` and `problem` and a column of scores, as from
+      `run_grid`.
+    - `method`: The method to judge, as the column `method` names it.
+    - `baseline`: The method to judge it against.
+    - `score`: The name of the column of scores. Lower is better.
+    - `paired`: Whether to pair the runs by the column `seed`. Both methods then need the same seeds.
+    - `alpha`: A win or a loss is significant if its p-value is below this.
+    - `seed`: Seeds the shuffles of `permutation_test`.
+    """
     _check(table, "method", "problem", *["seed"] * paired)
     table = table[table["method"].isin([method, baseline])]
     _check(table, score)
@@ -118,18 +136,34 @@ def tally(
     alpha: float = 0.05,
     seed: int = 0,
 ) -> pd.Series[int]:
-    "The number of problems with each outcome of `head_to_head`."
+    """The number of problems with each outcome of `head_to_head`.
+
+    - `table`: A row for each run, with the columns `method` and `problem` and a column of scores, as from
+      `run_grid`.
+    - `method`: The method to judge, as the column `method` names it.
+    - `baseline`: The method to judge it against.
+    - `score`: The name of the column of scores. Lower is better.
+    - `paired`: Whether to pair the runs by the column `seed`. Both methods then need the same seeds.
+    - `alpha`: A win or a loss is significant if its p-value is below this.
+    - `seed`: Seeds the shuffles of `permutation_test`.
+    """
     outcomes = head_to_head(table, method, baseline, score, paired, alpha, seed)["outcome"]
     return outcomes.value_counts().reindex(OUTCOMES, fill_value=0).rename(f"{method} against {baseline}")
 
-# %% ../nbs/api/stats.ipynb #5afd3ad0
+# %% ../nbs/api/stats.ipynb #6c9f1d84
 @dataclass(frozen=True)
 class Ranking:
-    "How several methods compare over several problems."
+    """How several methods compare over several problems, as `rank_methods` finds.
 
-    mean_ranks: pd.Series[float]  # Best first
-    pvalue: float  # Of the Friedman test
-    pairwise: pd.DataFrame  # Holm-corrected p-values
+    - `mean_ranks`: Each method's mean rank, best first. The best method on a problem has rank 1.
+    - `pvalue`: Of the Friedman test, or of Wilcoxon's if there are only two methods.
+    - `pairwise`: The p-value of Wilcoxon's test for each pair of methods, with Holm's correction.
+    - `alpha`: A p-value below this is significant.
+    """
+
+    mean_ranks: pd.Series[float]
+    pvalue: float
+    pairwise: pd.DataFrame
     alpha: float
 
     @property
@@ -138,7 +172,10 @@ class Ranking:
         return (self.pairwise < self.alpha) & (self.pvalue < self.alpha)
 
     def plot(self, ax: Any = None) -> Any:
-        "The critical-difference diagram. A bar joins methods that do not differ."
+        """The critical-difference diagram. A bar joins methods that do not differ.
+
+        - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
+        """
         import matplotlib.pyplot as plt
         from scikit_posthocs import critical_difference_diagram
 
@@ -165,7 +202,13 @@ def _signed_rank_pvalue(differences: Floats) -> float:
 
 
 def rank_methods(table: pd.DataFrame, score: str = "score", alpha: float = 0.05) -> Ranking:
-    "The Friedman test and the pairwise tests."
+    """Rank the methods by their median score on each problem, and test which of them differ.
+
+    - `table`: A row for each run, with the columns `method` and `problem` and a column of scores, as from
+      `run_grid`. Every method needs a run on every problem.
+    - `score`: The name of the column of scores. Lower is better.
+    - `alpha`: A p-value below this is significant.
+    """
     _check(table, "method", "problem", score)
     medians = table.groupby(["problem", "method"])[score].median().unstack()
     if min(medians.shape) < 2 or medians.isna().any(axis=None):

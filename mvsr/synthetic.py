@@ -20,14 +20,17 @@ from .views.tables import default_inputs
 # %% auto #0
 __all__ = ['PARAMETER_COUNTS', 'NOISE_RATES', 'paper_operators', 'benchmark', 'simulate']
 
-# %% ../nbs/api/synthetic.ipynb #f49ffc31
+# %% ../nbs/api/synthetic.ipynb #779015b3
 PARAMETER_COUNTS = {"f1": 4, "f1_partial": 4, "f2": 5, "f3": 5}
 NOISE_RATES = (0.0, 0.033, 0.066, 0.1)
 _THETAS = np.array([[2, 2, 0, 0], [0, 2, 2, 0], [0, 0, 2, 2], [2, 0, 0, 2]], dtype=float)
 
 
 def paper_operators(name: str) -> list[str]:
-    "The operators of the paper's Table 2 for one benchmark."
+    """The operators of the paper's Table 2 for one benchmark.
+
+    - `name`: `"f1"`, `"f1_partial"`, `"f2"` or `"f3"`.
+    """
     return ["+", "-", "*", "/", "square", "exp", "sqrt"] + ["sin"] * (name == "f2")
 
 
@@ -44,12 +47,14 @@ def _paper_view(name: str, index: int, rng: np.random.Generator) -> View:
     return View(x, a + b * x + c * x**2 + d * x**3)
 
 
-def benchmark(
-    name: str,  # "f1", "f1_partial", "f2" or "f3"
-    noise: float = 0.0,  # The noise rate τ
-    seed: int = 0,  # One seed gives the same inputs at every noise rate
-) -> Views:
-    "The four views of one of the paper's benchmarks."
+def benchmark(name: str, noise: float = 0.0, seed: int = 0) -> Views:
+    """The four views of one of the paper's benchmarks.
+
+    - `name`: `"f1"`, `"f1_partial"`, `"f2"` or `"f3"`.
+    - `noise`: The noise rate τ, from 0 to below 1. The noise is Gaussian, with √(τ / (1 − τ)) times the standard
+      deviation of the view's exact target.
+    - `seed`: Seeds the inputs and the noise. One seed gives the same inputs at every noise rate.
+    """
     if name not in PARAMETER_COUNTS or not 0 <= noise < 1:
         raise ValueError(f"Choose a benchmark from {', '.join(PARAMETER_COUNTS)}, and a noise rate from 0 to below 1.")
     rng = np.random.default_rng(seed)
@@ -62,17 +67,27 @@ def _with_noise(views: Views, noise: ArrayLike, rng: np.random.Generator) -> Vie
     levels = zip(views.items(), np.broadcast_to(noise, len(views)), strict=True)
     return Views({name: View(v.X, rng.normal(v.y, level * v.y.std())) for (name, v), level in levels}, views.inputs)
 
-# %% ../nbs/api/synthetic.ipynb #3cc2517c
+# %% ../nbs/api/synthetic.ipynb #6f38ad1c
 def simulate(
     formula: str,
-    inputs: Mapping[str, tuple[float, float]],  # The range of each input, drawn for each row
-    parameters: Mapping[str, tuple[float, float]],  # The range of each parameter, drawn for each view
+    inputs: Mapping[str, tuple[float, float]],
+    parameters: Mapping[str, tuple[float, float]],
     views: int = 6,
     rows: int = 60,
-    noise: ArrayLike = 0.0,  # Gaussian noise, as a share of a view's standard deviation; one value or one a view
+    noise: ArrayLike = 0.0,
     seed: int = 0,
 ) -> Views:
-    "Views of a law, with inputs and parameters drawn uniformly."
+    """Views of a law, with inputs and parameters drawn uniformly.
+
+    - `formula`: The law as text, such as `"A*exp(-B*t)"`. Each of its symbols needs a range.
+    - `inputs`: The `(low, high)` of each input, by name. A value is drawn for each row.
+    - `parameters`: The `(low, high)` of each parameter, by name. A value is drawn for each view.
+    - `views`: The number of views. They are named 0, 1 and so on.
+    - `rows`: The number of rows in each view.
+    - `noise`: The standard deviation of Gaussian noise, as a share of that of the view's exact target. Give one
+      value, or one for each view.
+    - `seed`: Seeds the inputs, the parameters and the noise.
+    """
     leaves = {name: Node(Op.INPUT, i) for i, name in enumerate(inputs)}
     leaves |= {name: Node(Op.PARAM, i) for i, name in enumerate(parameters)}
     expr = parse(formula, inputs)

@@ -40,17 +40,30 @@ def _stage_expression(stage: Any, inputs: Sequence[str]) -> sympy.Expr:
         return stage.sympy(inputs=inputs)
     raise ValueError(f"{type(stage).__name__} has no formula; gplearn's, pyoperon's and mvsr's regressors do.")
 
-# %% ../../nbs/api/estimators/boosting.ipynb #9a36e622
+# %% ../../nbs/api/estimators/boosting.ipynb #87730630
+# The docstrings of both estimators list these.
+_ARGUMENTS = """\
+- `estimator`: The regressor that is cloned for each stage. By default, `mvsr.protected.paper_learner()`.
+- `n_stages`: The most stages to fit.
+- `learning_rate`: The weight of each stage in the sum, above 0.
+- `n_iter_no_change`: Stop after this many stages without gain on held-out rows, and keep the stages up to the
+  best. By default, no rows are held out and every stage is kept.
+- `validation_fraction`: The share of rows held out, if `n_iter_no_change` is set.
+- `random_state`: Seeds the held-out rows and the stages, in place of any seed of `estimator`. By default, each
+  fit differs.
+- `progress`: Whether to show a progress bar."""
+
+
 class _Booster(BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
-        estimator: Any = None,  # The regressor of each stage; None is the paper's gplearn learner
-        n_stages: int = 3,  # The most stages to fit
-        learning_rate: float = 1.0,  # The weight of each stage
-        n_iter_no_change: int | None = None,  # Stop after this many stages without gain on held-out rows
-        validation_fraction: float = 0.2,  # The share of rows held out for that
-        random_state: Any = None,  # Seeds the stages and the held-out rows
-        progress: bool = False,  # Show a progress bar
+        estimator: Any = None,
+        n_stages: int = 3,
+        learning_rate: float = 1.0,
+        n_iter_no_change: int | None = None,
+        validation_fraction: float = 0.2,
+        random_state: Any = None,
+        progress: bool = False,
     ) -> None:
         self.estimator = estimator
         self.n_stages = n_stages
@@ -114,9 +127,15 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
             terms = [sympy.Mul(self.learning_rate, term, evaluate=False) for term in terms]
         return sympy.Add(*terms, evaluate=False)
 
-# %% ../../nbs/api/estimators/boosting.ipynb #524a36cb
+# %% ../../nbs/api/estimators/boosting.ipynb #079af5e5
 class SyRBoRegressor(RegressorMixin, _Booster):  # type: ignore[misc]
-    "Boosted symbolic regression. After `fit`, the stages are in `estimators_`."
+    __doc__ = f"""Boosted symbolic regression.
+
+{_ARGUMENTS}
+
+After `fit`, `estimators_` holds the `n_stages_` regressors, and `validation_loss_` the MSE on any held-out rows
+after each stage that was tried.
+"""
 
     def _residuals(self, targets: Floats, scores: Floats) -> Floats:
         return targets - scores
@@ -125,18 +144,28 @@ class SyRBoRegressor(RegressorMixin, _Booster):  # type: ignore[misc]
         return float(np.mean((targets - scores) ** 2))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        "Fit each stage to the residuals of those before it."
+        """Fit each stage to the residuals of those before it.
+
+        - `X`: The inputs, as an array or a DataFrame with a row for each point.
+        - `y`: The target of each row.
+        """
         inputs, target = validate_data(self, X, y, y_numeric=True, dtype=float)
         self.estimators_ = [stage for (stage,) in self._boost(inputs, target.astype(float)[:, None])]
         return self
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Floats]:
-        "The predictions after one stage, after two, and so on."
+        """The predictions after one stage, after two, and so on.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         inputs = self._inputs(X)
         yield from accumulate(self._step([stage], inputs)[:, 0] for stage in self.estimators_)
 
     def predict(self, X: ArrayLike) -> Floats:
-        "The sum of all stages."
+        """The sum of all stages.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         return list(self.staged_predict(X))[-1]
 
     def sympy(self) -> sympy.Expr:
@@ -144,14 +173,21 @@ class SyRBoRegressor(RegressorMixin, _Booster):  # type: ignore[misc]
         check_is_fitted(self)
         return self._sum_expression(self.estimators_)
 
-# %% ../../nbs/api/estimators/boosting.ipynb #e126d9c8
+# %% ../../nbs/api/estimators/boosting.ipynb #f13a83f6
 def _probabilities(scores: Floats) -> Floats:
     full = np.column_stack([np.zeros(len(scores)), scores]) if scores.shape[1] == 1 else scores
     return np.asarray(softmax(full, axis=1))
 
 
 class SyRBoClassifier(ClassifierMixin, _Booster):  # type: ignore[misc]
-    "Boosted symbolic classification. `estimators_` has a list of regressors for each stage."
+    __doc__ = f"""Boosted symbolic classification.
+
+{_ARGUMENTS}
+
+After `fit`, `estimators_` holds a list of regressors for each of the `n_stages_` stages: one for each of
+`classes_`, or one in all for two classes. `validation_loss_` holds the log loss on any held-out rows after each
+stage that was tried.
+"""
 
     def _residuals(self, targets: Floats, scores: Floats) -> Floats:
         columns = targets.shape[1]
@@ -162,7 +198,11 @@ class SyRBoClassifier(ClassifierMixin, _Booster):  # type: ignore[misc]
         return float(log_loss(labels, _probabilities(scores), labels=range(len(self.classes_))))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        "Fit each stage to the gradient of the log loss."
+        """Fit each stage to the gradient of the log loss.
+
+        - `X`: The inputs, as an array or a DataFrame with a row for each point.
+        - `y`: The class of each row. There must be at least two classes.
+        """
         inputs, target = validate_data(self, X, y, dtype=float)
         check_classification_targets(target)
         self.classes_, labels = np.unique(target, return_inverse=True)
@@ -173,21 +213,33 @@ class SyRBoClassifier(ClassifierMixin, _Booster):  # type: ignore[misc]
         return self
 
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[Floats]:
-        "The probabilities after one stage, after two, and so on."
+        """The probabilities after one stage, after two, and so on.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         inputs = self._inputs(X)
         yield from map(_probabilities, accumulate(self._step(stages, inputs) for stages in self.estimators_))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        "The probability of each of `classes_`."
+        """The probability of each of `classes_`.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         return list(self.staged_predict_proba(X))[-1]
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
-        "The most probable class after one stage, after two, and so on."
+        """The most probable class after one stage, after two, and so on.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         for probabilities in self.staged_predict_proba(X):
             yield self.classes_[probabilities.argmax(axis=1)]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        "The most probable class."
+        """The most probable class.
+
+        - `X`: A row for each point, with the columns that `fit` was given.
+        """
         return list(self.staged_predict(X))[-1]
 
     def sympy(self) -> list[sympy.Expr]:

@@ -18,7 +18,7 @@ from ..arrays import Floats
 # %% auto #0
 __all__ = ['Name', 'DataWarning', 'View', 'Views', 'plain_name', 'listing']
 
-# %% ../../nbs/api/views/containers.ipynb #1cef1fd1
+# %% ../../nbs/api/views/containers.ipynb #4bb0559d
 Name = str | int | float
 
 
@@ -28,7 +28,13 @@ class DataWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False, init=False)
 class View:
-    "One data set: inputs `X` with a row for each point, targets `y`, and perhaps their error bars."
+    """One data set, held as read-only copies of its arrays. Every value must be finite.
+
+    - `X`: The inputs, with a row for each point and a column for each input. A flat array is one input.
+    - `y`: The target of each point.
+    - `error`: The one-sigma error bars of `y`, in its unit and above zero: one for each point, or one for all. By
+      default, there are none.
+    """
 
     X: Floats
     y: Floats
@@ -54,12 +60,20 @@ class View:
         return len(self.y)
 
     def take(self, rows: Any) -> View:
-        "The rows that an index or a mask selects."
+        """A view of some of the rows.
+
+        - `rows`: An array of positions, a slice, or a mask with a truth value for each row.
+        """
         return View(self.X[rows], self.y[rows], None if self.error is None else self.error[rows])
 
-# %% ../../nbs/api/views/containers.ipynb #24be6128
+# %% ../../nbs/api/views/containers.ipynb #9c5dd758
 class Views(Mapping[Name, View]):
-    "Named views with the same inputs and target."
+    """A read-only mapping of names to views that have the same inputs and target.
+
+    - `views`: A `View` for each name. Either all have error bars, or none has.
+    - `inputs`: A name for each column of `X`, as formulas will spell it.
+    - `target`: The name of `y`.
+    """
 
     def __init__(self, views: Mapping[Any, View], inputs: Sequence[str], target: str = "y") -> None:
         self._views = {plain_name(name): view for name, view in views.items()}
@@ -92,9 +106,11 @@ class Views(Mapping[Name, View]):
         return len(self._views)
 
     def values(self) -> ValuesView[View]:
+        "The views, in order."
         return self._views.values()
 
     def items(self) -> ItemsView[Name, View]:
+        "Each name with its view, in order."
         return self._views.items()
 
     @cached_property
@@ -110,15 +126,24 @@ class Views(Mapping[Name, View]):
         return {name: value for name, value in vars(self).items() if name != "lengths"}
 
     def position(self, name: Any) -> int:
-        "Where a view comes in the order."
+        """Where a view comes in the order, counting from 0.
+
+        - `name`: The view's name. One that is a number may also be given as text.
+        """
         return list(self).index(self._key(name))
 
     def select(self, names: Iterable[Any]) -> Views:
-        "Some of the views, in the order given."
+        """Some of the views, in the order given.
+
+        - `names`: A list of the names of the views to keep.
+        """
         return Views({self._key(name): self[name] for name in names}, self.inputs, self.target)
 
     def split(self, every: int = 4) -> tuple[Views, Views]:
-        "Two sets of views, for fitting and for testing. The second has one row in `every` of each view."
+        """Two sets of views, for fitting and for testing.
+
+        - `every`: One row in this many, evenly spaced through each view, goes to the second set. At least 2.
+        """
         held = {name: np.arange(len(view)) % every == every // 2 for name, view in self.items()}
         fitting = Views({name: view.take(~held[name]) for name, view in self.items()}, self.inputs, self.target)
         return fitting, Views({name: view.take(held[name]) for name, view in self.items()}, self.inputs, self.target)
@@ -128,11 +153,18 @@ class Views(Mapping[Name, View]):
         return Views({name: View(view.X, view.y) for name, view in self.items()}, self.inputs, self.target)
 
     def rename(self, inputs: Sequence[str], target: str | None = None) -> Views:
-        "The same data under other column names."
+        """The same data under other column names.
+
+        - `inputs`: A new name for each input, in order.
+        - `target`: A new name for the target. By default, it keeps its name.
+        """
         return Views(self, inputs, target or self.target)
 
     def scaled(self, peak: float = 1.0) -> Views:
-        "Each view's target, and its error bars, scaled so that the largest magnitude is `peak`."
+        """The same data, with each view's target and error bars multiplied by a factor of its own.
+
+        - `peak`: The largest magnitude of each target afterwards. A target that is all zero stays so.
+        """
         views = {}
         for name, view in self.items():
             factor = peak / (np.abs(view.y).max() or peak)

@@ -142,7 +142,7 @@ def _default_inputs(tables: Sequence[Table], taken: Sequence[str]) -> list[str]:
 def _warn(message: str) -> None:
     warnings.warn(message, DataWarning, stacklevel=4)
 
-# %% ../../nbs/api/views/reading.ipynb #9e4e39bd
+# %% ../../nbs/api/views/reading.ipynb #8b7988bd
 def _values(table: Table, names: Sequence[str], error: str | None) -> Floats:
     "The named columns side by side, with the error bars last."
     positions = [_column(table, name) for name in [*names, *([error] if error else [])]]
@@ -178,13 +178,28 @@ def _clean_arrays(source: Any) -> Views | None:
 
 
 def read_views(
-    source: Any,  # A folder, files, a DataFrame, a mapping of names to frames, or a list of `(X, y)` pairs
-    x: str | Sequence[str] | None = None,  # The input columns; by default, the other columns of numbers
-    y: str | None = None,  # The target column; by default, the last that is not text
-    by: str | None = None,  # The column that splits a long table into views
-    error: str | None = None,  # The column of the target's one-sigma error bars
+    source: Any,
+    x: str | Sequence[str] | None = None,
+    y: str | None = None,
+    by: str | None = None,
+    error: str | None = None,
 ) -> Views:
-    "Read data sets as views. Rows with a missing or infinite value are left out, and counted in a warning."
+    """Read data sets as views.
+
+    - `source`: A folder, a file, a DataFrame, or a list of files, of DataFrames, or of `(X, y)` or `(X, y, error)`
+      tuples. A mapping in place of the list names the views. Each file, sheet, DataFrame or tuple is one view.
+      `Views` are returned as they are.
+    - `x`: The name of the input column, or a list of names. By default, every column of numbers that has no other
+      role and is not named like an index.
+    - `y`: The name of the target column. By default, the last that has no other role and is not text.
+    - `by`: The name of a column of labels, which splits a long table into a view for each label. By default, no
+      table is split.
+    - `error`: The name of the column of the target's one-sigma error bars. By default, there are none, unless the
+      tuples hold them.
+
+    Columns are matched by name, in any order and letter case. Rows with a missing or infinite value are left out,
+    and counted in a `DataWarning`.
+    """
     by_default = all(choice is None for choice in (x, y, by, error))
     if isinstance(source, Views):
         if not by_default:
