@@ -24,15 +24,10 @@ from .views.containers import Views, listing
 from .views.reading import read_views
 
 # %% auto #0
-__all__ = ['ADDRESS', 'DataUnavailableError', 'data_folder', 'names', 'fetch', 'load', 'Availability', 'available', 'results',
-           'example_folder', 'example']
+__all__ = ['names', 'DataUnavailableError', 'fetch', 'load', 'Availability', 'available', 'results', 'example_folder', 'example']
 
-# %% ../nbs/api/datasets.ipynb #daef0504
+# %% ../nbs/api/datasets.ipynb #b586e53f
 ADDRESS = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
-
-
-class DataUnavailableError(OSError):
-    "A measured data file could be neither read nor downloaded."
 
 
 def data_folder() -> Path:
@@ -45,7 +40,7 @@ def data_folder() -> Path:
 def _sources() -> dict[str, Any]:
     return dict(json.loads((data_folder() / "sources.json").read_text(encoding="utf-8")))
 
-
+# %% ../nbs/api/datasets.ipynb #e8b6adea
 def names(dataset: str | None = None) -> list[str]:
     """The names of the measured data sets, or of the files in one.
 
@@ -57,7 +52,11 @@ def names(dataset: str | None = None) -> list[str]:
         raise ValueError(f"There is no data set {dataset!r}; choose from {listing(_sources(), 20)}.")
     return list(_sources()[dataset]["files"])
 
-# %% ../nbs/api/datasets.ipynb #428dce3b
+# %% ../nbs/api/datasets.ipynb #07c25c0f
+class DataUnavailableError(OSError):
+    "A measured data file could be neither read nor downloaded."
+
+
 def fetch(dataset: str, name: str) -> Path:
     """The local path of one measured file, checked against its SHA-256.
 

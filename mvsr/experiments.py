@@ -24,9 +24,9 @@ from .files import write_atomically
 from .threads import one_thread, thread_count
 
 # %% auto #0
-__all__ = ['Method', 'fingerprint', 'run_grid']
+__all__ = ['run_grid']
 
-# %% ../nbs/api/experiments.ipynb #8b293505
+# %% ../nbs/api/experiments.ipynb #4e7c2d02
 def _code_parts(code: CodeType) -> tuple[list[Any], list[str]]:
     "The instructions of a function and of those nested in it, and the global names that they use."
     parts: list[Any] = [code.co_code, code.co_names]
@@ -71,7 +71,7 @@ def fingerprint(thing: Any) -> str:
     "A hash of a method or a problem that is the same in every process."
     return str(joblib.hash(repr(_describe(thing))))
 
-# %% ../nbs/api/experiments.ipynb #a2edbf6b
+# %% ../nbs/api/experiments.ipynb #189490f7
 Method = Callable[[Any, int], Mapping[str, Any] | Sequence[Mapping[str, Any]]]
 
 

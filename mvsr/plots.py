@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% auto #0
-__all__ = ['plain', 'plot_fit', 'plot_predictions', 'plot_parameters', 'plot_front']
+__all__ = ['plot_fit', 'plot_predictions', 'plot_parameters', 'plot_front']
 
 # %% ../nbs/api/plots.ipynb #67c89cd5
 class Fitted(Protocol):
@@ -55,7 +55,7 @@ def _subplots(*grid: int, **options: Any) -> Any:
 
     return plt.subplots(*grid, layout="constrained", **options)[1]
 
-# %% ../nbs/api/plots.ipynb #c529766a
+# %% ../nbs/api/plots.ipynb #dd0910b7
 _MOST_VIEWS = 10
 
 

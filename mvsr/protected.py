@@ -16,7 +16,7 @@ from gplearn.genetic import SymbolicRegressor
 from .arrays import Floats
 
 # %% auto #0
-__all__ = ['paper_learner', 'protected_div', 'protected_inv', 'protected_log', 'if_ge', 'gplearn_expression']
+__all__ = ['paper_learner', 'gplearn_expression']
 
 # %% ../nbs/api/protected.ipynb #7ac40c74
 def _if3(a: Floats, b: Floats, c: Floats) -> Floats:
@@ -40,7 +40,7 @@ def paper_learner(**options: Any) -> Any:
     )
     return SymbolicRegressor(**{"population_size": 200, "generations": 200, "function_set": functions} | options)
 
-# %% ../nbs/api/protected.ipynb #7e6db121
+# %% ../nbs/api/protected.ipynb #7a6dfae0
 class _Conditional(sympy.Function):  # type: ignore[misc]
     "A function whose `cases` are a condition, the value where it holds, and the value elsewhere."
 
