@@ -23,6 +23,15 @@ website:
       - guide/benchmarks.ipynb
       - guide/limits.ipynb
       - guide/other_tools.ipynb
+      - section: Reference
+        contents:
+          - reference/searching.ipynb
+          - reference/fitting.ipynb
+          - reference/formulas.ipynb
+          - reference/data.ipynb
+          - reference/plots.ipynb
+          - reference/estimators.ipynb
+          - reference/statistics.ipynb
       - section: Internals
         contents:
           - section: Views

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -15,7 +16,9 @@ def point_readme_at_repository() -> list[str]:
     """The site's links lead to pages; in the repository they must lead to notebooks. Returns the broken ones."""
     readme = ROOT / "README.md"
     text = re.sub(
-        r"\]\((?:\./)?((?:api|guide|papers)/[\w/]+)\.(?:html|ipynb)", r"](nbs/\1.ipynb", readme.read_text("utf-8")
+        r"\]\((?:\./)?((?:api|guide|papers|reference)/[\w/]+)\.(?:html|ipynb)",
+        r"](nbs/\1.ipynb",
+        readme.read_text("utf-8"),
     )
     readme.write_text(text, "utf-8")
     targets = [urlsplit(link) for link in re.findall(r"\]\(([^)]+)\)", text)]
@@ -38,6 +41,9 @@ def broken_links(site: Path) -> list[str]:
 if __name__ == "__main__":
     if not shutil.which("quarto"):
         raise SystemExit("Install Quarto first: https://quarto.org, or the conda-forge package quarto.")
+    # The Reference imports `entries` from its own folder, and shows docstrings whose changes nbdev's cache cannot see.
+    sys.path.insert(0, str(ROOT / "nbs" / "reference"))
+    shutil.rmtree(ROOT / "_proc" / "reference", ignore_errors=True)
     nbdev_docs.__wrapped__(ROOT / "nbs")
     nbdev_readme.__wrapped__(ROOT / "nbs")
     if broken := point_readme_at_repository() + broken_links(ROOT / "_docs"):
