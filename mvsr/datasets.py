@@ -52,7 +52,7 @@ def names(dataset: str | None = None) -> list[str]:
         raise ValueError(f"There is no data set {dataset!r}; choose from {listing(_sources(), 20)}.")
     return list(_sources()[dataset]["files"])
 
-# %% ../nbs/api/datasets.ipynb #07c25c0f
+# %% ../nbs/api/datasets.ipynb #fd9611e0
 class DataUnavailableError(OSError):
     "A measured data file could be neither read nor downloaded."
 
@@ -83,7 +83,7 @@ def fetch(dataset: str, name: str) -> Path:
         fault = "has the wrong hash at" if isinstance(error, ValueError) else "could not be downloaded from"
         raise DataUnavailableError(f"{file} {fault} {address}; set MVSR_DATA to a folder that holds it.") from error
 
-
+# %% ../nbs/api/datasets.ipynb #fe5125d6
 def load(dataset: str, only: str | Sequence[str] | None = None) -> Views:
     """A measured data set, with the column names of its files.
 
@@ -138,7 +138,7 @@ def available(*datasets: str) -> Availability:
         return Availability(str(error))
     return Availability()
 
-# %% ../nbs/api/datasets.ipynb #353e2397
+# %% ../nbs/api/datasets.ipynb #70a7169e
 def results(name: str) -> pd.DataFrame:
     """A table that the benchmarks wrote, from `data/results`.
 
@@ -146,7 +146,7 @@ def results(name: str) -> pd.DataFrame:
     """
     return pd.read_csv(data_folder() / "results" / f"{name}.csv")
 
-
+# %% ../nbs/api/datasets.ipynb #5452907a
 def example_folder(name: str) -> Path:
     """The folder of a simulated example.
 

@@ -71,7 +71,7 @@ def fingerprint(thing: Any) -> str:
     "A hash of a method or a problem that is the same in every process."
     return str(joblib.hash(repr(_describe(thing))))
 
-# %% ../nbs/api/experiments.ipynb #189490f7
+# %% ../nbs/api/experiments.ipynb #b8a06f5a
 Method = Callable[[Any, int], Mapping[str, Any] | Sequence[Mapping[str, Any]]]
 
 
@@ -97,7 +97,7 @@ def _run_cell(cell: _Cell) -> tuple[str, str]:
     except Exception as error:
         return cell.key, _failure(error)
 
-
+# %% ../nbs/api/experiments.ipynb #5ec0d607
 def _run_locally(cells: Sequence[_Cell], workers: int) -> Iterator[tuple[str, str]]:
     waiting = {cell.key: cell for cell in cells}
     suspects = 0

@@ -26,7 +26,7 @@ from .views.containers import Views
 # %% auto #0
 __all__ = ['SIZES', 'refit_error', 'run_cell', 'paper_grid', 'plot_grid']
 
-# %% ../nbs/api/grid.ipynb #8ea86476
+# %% ../nbs/api/grid.ipynb #e1eca17b
 SIZES = tuple(range(5, 26, 2))
 _CANDIDATES = 6000  # As many as the paper's settings breed
 
@@ -47,7 +47,7 @@ def refit_error(model: Model, views: Views) -> float:
         errors[name] = np.fmin(errors[name], np.mean((model.function()(view.X.T, *values) - view.y) ** 2))
     return float(errors.mean())
 
-
+# %% ../nbs/api/grid.ipynb #0954e98e
 def run_cell(
     cell: tuple[str, float, int], seed: int, engine: str, max_params: int = MAX_SEARCH_PARAMS
 ) -> list[dict[str, Any]]:
@@ -70,7 +70,7 @@ def run_cell(
         rows.append({"benchmark": name, "noise": noise, "size": size} | outcome)
     return rows
 
-
+# %% ../nbs/api/grid.ipynb #e9e49e3e
 def paper_grid(
     engines: Iterable[str] = ("native", "operon"),
     benchmarks: Iterable[str] = tuple(PARAMETER_COUNTS),

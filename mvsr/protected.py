@@ -40,7 +40,7 @@ def paper_learner(**options: Any) -> Any:
     )
     return SymbolicRegressor(**{"population_size": 200, "generations": 200, "function_set": functions} | options)
 
-# %% ../nbs/api/protected.ipynb #7a6dfae0
+# %% ../nbs/api/protected.ipynb #95ff5ad6
 class _Conditional(sympy.Function):  # type: ignore[misc]
     "A function whose `cases` are a condition, the value where it holds, and the value elsewhere."
 
@@ -59,7 +59,7 @@ class _Conditional(sympy.Function):  # type: ignore[misc]
         condition, then, otherwise = type(self).cases(sympy, *args)
         return sympy.Piecewise((then, condition), (otherwise, True))
 
-
+# %% ../nbs/api/protected.ipynb #ee99d4c0
 class protected_div(_Conditional):
     "a/b if |b| > 0.001, else 1."
 

@@ -21,7 +21,7 @@ from .views.containers import listing
 # %% auto #0
 __all__ = ['OUTCOMES', 'PermutationResult', 'permutation_test', 'head_to_head', 'tally', 'Ranking', 'rank_methods']
 
-# %% ../nbs/api/stats.ipynb #de51db5f
+# %% ../nbs/api/stats.ipynb #b51195bb
 class PermutationResult(NamedTuple):
     """The outcome of a permutation test.
 
@@ -38,7 +38,7 @@ def _median_gap(a: Floats, b: Floats, axis: int = -1) -> Floats:
     with np.errstate(invalid="ignore"):
         return np.where(first == second, 0.0, np.abs(first - second))
 
-
+# %% ../nbs/api/stats.ipynb #1d740f8c
 def permutation_test(
     a: ArrayLike, b: ArrayLike, paired: bool = False, rounds: int = 10_000, seed: int = 0
 ) -> PermutationResult:
@@ -78,7 +78,7 @@ def permutation_test(
     )
     return PermutationResult(float(_median_gap(first, second)), float(test.pvalue))
 
-# %% ../nbs/api/stats.ipynb #cd25bb94
+# %% ../nbs/api/stats.ipynb #d59e5825
 OUTCOMES = ["significant win", "insignificant win", "tie", "insignificant loss", "significant loss"]
 
 
@@ -126,7 +126,7 @@ def head_to_head(
         raise ValueError(f"The table has no runs of {method!r} or {baseline!r}.")
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("problem")
 
-
+# %% ../nbs/api/stats.ipynb #b34d0bcb
 def tally(
     table: pd.DataFrame,
     method: str,
@@ -150,7 +150,7 @@ def tally(
     outcomes = head_to_head(table, method, baseline, score, paired, alpha, seed)["outcome"]
     return outcomes.value_counts().reindex(OUTCOMES, fill_value=0).rename(f"{method} against {baseline}")
 
-# %% ../nbs/api/stats.ipynb #6c9f1d84
+# %% ../nbs/api/stats.ipynb #d5a1ca2b
 @dataclass(frozen=True)
 class Ranking:
     """How several methods compare over several problems, as `rank_methods` finds.
@@ -191,7 +191,7 @@ class Ranking:
         ax.set_title("mean rank (lower is better)", fontsize="medium")
         return ax
 
-
+# %% ../nbs/api/stats.ipynb #7d788bff
 def _signed_rank_pvalue(differences: Floats) -> float:
     "Wilcoxon's test. Differences of ranks are full of ties, so with few problems every choice of signs is tried."
     differences = differences[differences != 0]

@@ -20,7 +20,7 @@ from .views.tables import default_inputs
 # %% auto #0
 __all__ = ['PARAMETER_COUNTS', 'NOISE_RATES', 'paper_operators', 'benchmark', 'simulate']
 
-# %% ../nbs/api/synthetic.ipynb #779015b3
+# %% ../nbs/api/synthetic.ipynb #af16d502
 PARAMETER_COUNTS = {"f1": 4, "f1_partial": 4, "f2": 5, "f3": 5}
 NOISE_RATES = (0.0, 0.033, 0.066, 0.1)
 _THETAS = np.array([[2, 2, 0, 0], [0, 2, 2, 0], [0, 0, 2, 2], [2, 0, 0, 2]], dtype=float)
@@ -33,7 +33,7 @@ def paper_operators(name: str) -> list[str]:
     """
     return ["+", "-", "*", "/", "square", "exp", "sqrt"] + ["sin"] * (name == "f2")
 
-
+# %% ../nbs/api/synthetic.ipynb #38e5e8f2
 def _paper_view(name: str, index: int, rng: np.random.Generator) -> View:
     a, b, c, d = (2, -2, 2, 2) if name == "f1_partial" else _THETAS[index]
     X: Floats
@@ -46,7 +46,7 @@ def _paper_view(name: str, index: int, rng: np.random.Generator) -> View:
     x = np.linspace(-2, 2, 20) if name == "f1" else np.linspace(index - 2, index - 1, 20)
     return View(x, a + b * x + c * x**2 + d * x**3)
 
-
+# %% ../nbs/api/synthetic.ipynb #e5bf2424
 def benchmark(name: str, noise: float = 0.0, seed: int = 0) -> Views:
     """The four views of one of the paper's benchmarks.
 

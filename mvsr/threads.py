@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 # %% auto #0
 __all__ = ['in_worker', 'thread_count', 'one_thread']
 
-# %% ../nbs/api/threads.ipynb #ba98d319
+# %% ../nbs/api/threads.ipynb #baa73d9e
 _in_worker = ContextVar("in_worker", default=False)
 _cores = cache(joblib.cpu_count)
 
@@ -36,7 +36,7 @@ def thread_count(
         return 1
     return n_jobs if n_jobs > 0 else max(1, int(_cores()) + 1 + n_jobs)
 
-
+# %% ../nbs/api/threads.ipynb #8cbcb10b
 @contextmanager
 def one_thread() -> Iterator[None]:
     "Hold this library, BLAS and OpenMP to a single thread."

@@ -40,8 +40,7 @@ def _stage_expression(stage: Any, inputs: Sequence[str]) -> sympy.Expr:
         return stage.sympy(inputs=inputs)
     raise ValueError(f"{type(stage).__name__} has no formula; gplearn's, pyoperon's and mvsr's regressors do.")
 
-# %% ../../nbs/api/estimators/boosting.ipynb #87730630
-# The docstrings of both estimators list these.
+# %% ../../nbs/api/estimators/boosting.ipynb #c1b287a8
 _ARGUMENTS = """\
 - `estimator`: The regressor that is cloned for each stage. By default, `mvsr.protected.paper_learner()`.
 - `n_stages`: The most stages to fit.
@@ -53,7 +52,7 @@ _ARGUMENTS = """\
   fit differs.
 - `progress`: Whether to show a progress bar."""
 
-
+# %% ../../nbs/api/estimators/boosting.ipynb #77a92bb6
 class _Booster(BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,

@@ -16,16 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Floats
 
 # %% auto #0
-__all__ = ['Name', 'DataWarning', 'View', 'Views', 'plain_name', 'listing']
+__all__ = ['Name', 'View', 'plain_name', 'listing', 'Views', 'DataWarning']
 
-# %% ../../nbs/api/views/containers.ipynb #4bb0559d
-Name = str | int | float
-
-
-class DataWarning(UserWarning):
-    "Something about the data deserves a look, though the work could go on."
-
-
+# %% ../../nbs/api/views/containers.ipynb #76f580a0
 @dataclass(frozen=True, eq=False, init=False)
 class View:
     """One data set, held as read-only copies of its arrays. Every value must be finite.
@@ -66,7 +59,22 @@ class View:
         """
         return View(self.X[rows], self.y[rows], None if self.error is None else self.error[rows])
 
-# %% ../../nbs/api/views/containers.ipynb #9c5dd758
+# %% ../../nbs/api/views/containers.ipynb #24101331
+Name = str | int | float
+
+
+def plain_name(name: Any) -> Name:
+    "A view's name as text or a Python number, which is what a saved result can hold."
+    name = name.item() if isinstance(name, np.generic) else name
+    return name if isinstance(name, str | int | float) else str(name)
+
+
+def listing(names: Iterable[Any], most: int = 8) -> str:
+    "The first few names, for a message."
+    quoted = [repr(name) for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if len(quoted) > most else "")
+
+# %% ../../nbs/api/views/containers.ipynb #021617f1
 class Views(Mapping[Name, View]):
     """A read-only mapping of names to views that have the same inputs and target.
 
@@ -171,14 +179,6 @@ class Views(Mapping[Name, View]):
             views[name] = View(view.X, factor * view.y, None if view.error is None else factor * view.error)
         return Views(views, self.inputs, self.target)
 
-
-def plain_name(name: Any) -> Name:
-    "A view's name as text or a Python number, which is what a saved result can hold."
-    name = name.item() if isinstance(name, np.generic) else name
-    return name if isinstance(name, str | int | float) else str(name)
-
-
-def listing(names: Iterable[Any], most: int = 8) -> str:
-    "The first few names, for a message."
-    quoted = [repr(name) for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if len(quoted) > most else "")
+# %% ../../nbs/api/views/containers.ipynb #f9fc06a3
+class DataWarning(UserWarning):
+    "Something about the data deserves a look, though the work could go on."

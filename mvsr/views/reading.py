@@ -24,7 +24,7 @@ from .tables import Table, default_inputs, frame_table, read_tables
 # %% auto #0
 __all__ = ['read_views']
 
-# %% ../../nbs/api/views/reading.ipynb #0b956067
+# %% ../../nbs/api/views/reading.ipynb #c71eeedc
 _BARS = "error bars"
 
 
@@ -57,7 +57,7 @@ def _file_tables(paths: Sequence[Any], by: str | None) -> dict[Name, Table]:
             return {name: table for name, (_, _, table) in zip(names, found, strict=True)}
     raise ValueError("The same file was given twice.")
 
-
+# %% ../../nbs/api/views/reading.ipynb #2eb4216a
 def _array_table(item: Any, origin: str) -> Table:
     "An `(X, y)` or `(X, y, error)` tuple as a table."
     arrays: Any = (item.X, item.y, item.error) if isinstance(item, View) else item
@@ -96,7 +96,7 @@ def _tables(source: Any, by: str | None) -> tuple[dict[Name, Table], bool]:
             tables[name] = make(item, f"View {name!r}")
     return tables, all(isinstance(item, tuple | list | View) for item in items.values())
 
-# %% ../../nbs/api/views/reading.ipynb #1261c349
+# %% ../../nbs/api/views/reading.ipynb #284dbf93
 _INDEX_NAME = re.compile(r"|unnamed: \d+|index|level_0|id|row(?:[ _]?(?:id|no\.?|num|number))?|n[or]\.?|#", re.I)
 
 
@@ -120,7 +120,7 @@ def _other_numbers(table: Table, taken: Sequence[str]) -> list[str]:
     used = {_column(table, name) for name in taken}
     return [name for i, name in enumerate(table.names) if i not in used and table.holds_numbers(i)]
 
-
+# %% ../../nbs/api/views/reading.ipynb #7964160d
 def _default_inputs(tables: Sequence[Table], taken: Sequence[str]) -> list[str]:
     first = tables[0]
     names = _other_numbers(first, taken)
@@ -142,7 +142,7 @@ def _default_inputs(tables: Sequence[Table], taken: Sequence[str]) -> list[str]:
 def _warn(message: str) -> None:
     warnings.warn(message, DataWarning, stacklevel=4)
 
-# %% ../../nbs/api/views/reading.ipynb #8b7988bd
+# %% ../../nbs/api/views/reading.ipynb #4cf64c6b
 def _values(table: Table, names: Sequence[str], error: str | None) -> Floats:
     "The named columns side by side, with the error bars last."
     positions = [_column(table, name) for name in [*names, *([error] if error else [])]]
@@ -162,7 +162,7 @@ def _groups(table: Table, by: str) -> dict[Name, Any]:
     "The rows of each label, in order of first appearance. Rows without a label belong to none."
     return {name: rows for name, rows in rows_by_label(table.columns[_column(table, by)]).items() if name != ""}
 
-
+# %% ../../nbs/api/views/reading.ipynb #d3283d32
 def _clean_arrays(source: Any) -> Views | None:
     "Views straight from NumPy arrays with nothing to leave out or report, which is much quicker."
     items = source if isinstance(source, dict) else dict(enumerate(source)) if isinstance(source, list) else {}
@@ -176,7 +176,7 @@ def _clean_arrays(source: Any) -> Views | None:
     except (TypeError, ValueError):
         return None
 
-
+# %% ../../nbs/api/views/reading.ipynb #168af5ce
 def read_views(
     source: Any,
     x: str | Sequence[str] | None = None,

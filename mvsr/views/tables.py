@@ -116,7 +116,7 @@ def frame_table(frame: pd.DataFrame, origin: str) -> Table:
             columns.append(column.to_numpy(float, na_value=np.nan) if column.hasnans else column.to_numpy())
     return Table(origin, [str(name).strip() for name in frame.columns], columns, frame.index.to_numpy())
 
-# %% ../../nbs/api/views/tables.ipynb #e830d1cc
+# %% ../../nbs/api/views/tables.ipynb #c48ee748
 Row = tuple[int, list[str]]
 
 
@@ -132,7 +132,7 @@ def _is_comment(cells: Sequence[str]) -> bool:
 def _used_width(cells: Sequence[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
 
-
+# %% ../../nbs/api/views/tables.ipynb #969c9e16
 def _find_header(rows: list[Row], origin: str) -> tuple[list[str] | None, int]:
     "The column names, if there are any, and the position of the first row after them."
     plain = [(i, cells) for i, (_, cells) in enumerate(rows) if not _is_comment(cells)]
@@ -191,7 +191,7 @@ def _table(rows: list[Row], origin: str, delimiter: str, labels: str | None) -> 
     lines = np.array([line for line, _ in body])
     return Table(origin, [header[j] for j in kept], [grid[:, j] for j in kept], lines, delimiter)
 
-# %% ../../nbs/api/views/tables.ipynb #79e75652
+# %% ../../nbs/api/views/tables.ipynb #14fefcca
 def _text_rows(path: Path) -> tuple[list[Row], str]:
     "The cells of a text file, and its delimiter."
     content = path.read_bytes() or b" "
@@ -208,7 +208,7 @@ def _text_rows(path: Path) -> tuple[list[Row], str]:
     reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
     return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader], delimiter
 
-
+# %% ../../nbs/api/views/tables.ipynb #c4726c4a
 def _sheet_rows(sheet: pd.DataFrame) -> list[Row]:
     return [(i + 1, [str(cell).strip() for cell in cells]) for i, cells in enumerate(sheet.to_numpy())]
 
