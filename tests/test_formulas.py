@@ -17,7 +17,7 @@ from mvsr.formulas.model import reading_order
 from mvsr.formulas.programs import Node, evaluate, to_sympy
 from mvsr.formulas.text import formula_text, parse
 from mvsr.formulas.tidying import tidy
-from mvsr.operators import Op
+from mvsr.operators import ARITY, Op
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_parametrize_keeps_the_function_and_never_adds_a_parameter():
     for program, columns, _ in seeded_programs(250):
         rng = np.random.default_rng(len(program))
         numeric = tuple(
-            node if node.op in (Op.INPUT,) or node.op > Op.PARAM else Node(Op.NUMBER, rng.uniform(-1, 3))
+            node if node.op in (Op.INPUT,) or ARITY[node.op] else Node(Op.NUMBER, rng.uniform(-1, 3))
             for node in program
         )
         expected = evaluate(numeric, columns, [])

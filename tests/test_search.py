@@ -12,7 +12,7 @@ from helpers import decays, pairs, search
 
 import mvsr
 from mvsr import datasets, synthetic
-from mvsr.operators import Op
+from mvsr.operators import ARITY, Op
 from mvsr.synthetic import simulate
 
 DECAY = "A*exp(-B*x)"
@@ -91,7 +91,7 @@ def test_limits_are_kept():
     )
     for fit in [*result.front, *result.top(20)]:
         assert fit.size <= 11 and 2 <= fit.n_params <= 3
-        assert {node.op for node in fit.program if node.op > Op.PARAM} <= {Op.ADD, Op.MUL, Op.DIV, Op.EXP}
+        assert {node.op for node in fit.program if ARITY[node.op]} <= {Op.ADD, Op.MUL, Op.DIV, Op.EXP}
         assert not any(inner.args[0].has(sympy.exp) for inner in fit.model.expr.atoms(sympy.exp))
 
 
