@@ -21,7 +21,7 @@ from ..kernels.vectors import copy, fill
 # %% auto #0
 __all__ = ['JOINT', 'solve_jointly']
 
-# %% ../../nbs/api/fitting/joint.ipynb #35783c6f
+# %% ../../nbs/api/fitting/joint.ipynb #4342a6eb
 JOINT = np.dtype(
     [("reduced", "f8", (MAX_PARAMS, MAX_PARAMS))]
     + [(name, "f8", MAX_PARAMS) for name in ("constants", "gradient", "direction")]
@@ -77,10 +77,10 @@ def solve_jointly(
             loss = solve(work, formula, data, view, effort)
             copy(state[1, view], solver.theta, k)
             state[1, view, k] = loss
-            n = data.spans[view].rows
+            n, unit = data.spans[view].rows, data.spans[view].unit
             if n > count_bits(solver.free):
-                total, rows = total + n * (loss if pooled else math.log(loss)), rows + n
-                _add_view(work, k, joint, 1.0 if pooled else 1 / loss, gradient)
+                total, rows = total + n * (unit * loss if pooled else math.log(loss)), rows + n
+                _add_view(work, k, joint, unit if pooled else 1 / loss, gradient)
         if total < best or attempt == 0:
             for view in range(len(data.spans)):
                 copy(state[0, view], state[1, view], k + 1)

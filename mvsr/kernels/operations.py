@@ -17,9 +17,9 @@ from ..operators import BY_CODE, Operator
 from ..rebinding import Function, rebound
 
 # %% auto #0
-__all__ = ['apply', 'pull']
+__all__ = ['scalar', 'apply', 'pull']
 
-# %% ../../nbs/api/kernels/operations.ipynb #f4e3298c
+# %% ../../nbs/api/kernels/operations.ipynb #eea7cfaf
 _VECTORISED: dict[Function, Function] = {
     np.power: elementary.power,
     np.exp: elementary.exp,
@@ -30,15 +30,15 @@ _VECTORISED: dict[Function, Function] = {
 }
 
 
-def _scalar(function: Function) -> Function:
-    "A row's function, for one number at a time."
+def scalar(function: Function) -> Function:
+    "A function that is written for NumPy, as a kernel for one number at a time."
     if function in _VECTORISED or not isinstance(function, FunctionType):
         return _VECTORISED.get(function, function)
-    return inlined(rebound(function, _scalar))
+    return inlined(rebound(function, scalar))
 
-# %% ../../nbs/api/kernels/operations.ipynb #cf7d1889
+# %% ../../nbs/api/kernels/operations.ipynb #46d1059c
 def _value_loop(row: Operator) -> Function:
-    value = _scalar(row.numpy)
+    value = scalar(row.numpy)
 
     def unary(_: int, args: Any) -> None:
         out, a, _b, n = args
@@ -54,7 +54,7 @@ def _value_loop(row: Operator) -> Function:
 
 
 def _slope_loop(row: Operator, operand: int) -> Function:
-    slope = _scalar(row.slopes[operand])
+    slope = scalar(row.slopes[operand])
 
     def unary(_: int, args: Any) -> None:
         out, seed, a, _b, f, n = args

@@ -19,7 +19,7 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['LANES', 'EXACT', 'SPAN', 'Data', 'pack', 'sample']
 
-# %% ../../nbs/api/kernels/packing.ipynb #3a7a2868
+# %% ../../nbs/api/kernels/packing.ipynb #bea98c65
 LANES = 8
 # A mean squared error this far below the mean of y² is rounding, and the fit is exact.
 EXACT = 1e-20
@@ -28,6 +28,7 @@ SPAN = np.dtype(
     [("start", "i8"), ("rows", "i8"), ("padded", "i8")]
     + [("floor", "f8")]  # The loss of an exact fit
     + [("spread", "f8")]  # The loss of a constant
+    + [("unit", "f8")]  # The factor that makes its loss fit to be added to the others'
     + [("low", "f8"), ("high", "f8")]  # The range of the target
 )
 
@@ -76,7 +77,7 @@ def pack(views: Sequence[View], weights: Floats | None = None, loss: int = 0) ->
     spans = np.zeros(len(views), SPAN)
     padded = -(-lengths // LANES) * LANES
     spans["rows"], spans["padded"] = lengths, padded
-    spans["start"] = padded.cumsum() - padded
+    spans["unit"], spans["start"] = 1, padded.cumsum() - padded
     spans["floor"] = np.maximum(EXACT * total(squares * y**2) / lengths, 1e-300)
     spans["spread"] = np.maximum(total(deviations) / lengths, spans["floor"])
     spans["low"], spans["high"] = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)

@@ -152,7 +152,7 @@ def _tally(nodes: Sequence[Any]) -> _Tally:
             stack.append(_tally_node(node.Type.name, first, stack.pop() if node.Arity == 2 else first))
     return stack[0]
 
-# %% ../../nbs/api/searching/operon.ipynb #57bb8562
+# %% ../../nbs/api/searching/operon.ipynb #96d44849
 class _Record(NamedTuple):
     score: float
     loss: float
@@ -171,7 +171,7 @@ class MultiViewEvaluator:
         self.fitter, self.ranked, self.settings, self.budget = fitter, ranked, settings, budget
         views = [fitter.views[view] for view in ranked]
         self.rows = np.array([len(view) for view in views])
-        self.units = np.array([view.y.var() or 1 if settings.objective.loss == "nmse" else 1 for view in views])
+        self.units = np.array([settings.objective.likelihood.weights(view)[0] ** -2 for view in views])
         self.penalty, self.share = Penalty(settings, self.rows), 1 - budget.share_of(0.25 + 2e-3 * len(views))
         # Operon's objects hold raw pointers to one another, so all of them are kept here.
         self.table = op.DispatchTable()

@@ -176,7 +176,7 @@ def pack_edits(allowed: int, may_share: bool = False) -> NDArray[Any]:
     "The three tables, for a set of operators."
     return np.stack([_lottery(table, allowed, may_share) for table in (EDITS, SHRINKS, TERMS)])
 
-# %% ../../../nbs/api/searching/native/variation.ipynb #de1dac91
+# %% ../../../nbs/api/searching/native/variation.ipynb #f00ae786
 EDITOR = np.dtype([("tree", TREE), ("words", "i8", MAX_NODES), ("random", "u8")])  # `words` are still to be spelled
 
 
@@ -231,7 +231,7 @@ def _random_operator(editor: Record, rules: Record, arity: int) -> int:
         op = rules.operators[arity, below(editor, rules.counts[arity])]
         # Negation and general powers seldom help, so they are drawn less often.
         if (op != Op.NEG and op != Op.POW) or uniform(editor) < 0.3:
-            return op
+            return int(op)
 
 # %% ../../../nbs/api/searching/native/variation.ipynb #8af0eade
 _SMALL_NUMBERS = (1.0, 1.0, 1.0, 2.0, 2.0, -1.0, 3.0, 0.5)
