@@ -21,15 +21,15 @@ from ..kernels.vectors import dot, fill
 from ..rebinding import Function
 
 # %% auto #0
-__all__ = ['SOLVER', 'linearise', 'step', 'unblocked', 'advance', 'Effort', 'solve']
+__all__ = ['SOLVER', 'linearise', 'step', 'rank', 'unblocked', 'advance', 'Effort', 'solve']
 
-# %% ../../nbs/api/fitting/solver.ipynb #a62a5c00
+# %% ../../nbs/api/fitting/solver.ipynb #ea83360f
 _VECTORS = ("theta", "trial", "step", "gradient", "best_gradient", "curvature", "lower", "upper", "pivot", "spare")
 SOLVER = np.dtype(
     [(name, "f8", (MAX_PARAMS, MAX_PARAMS)) for name in ("normal", "best_normal", "factor")]
     + [(name, "f8", MAX_PARAMS) for name in _VECTORS]
     + [("active", "i8", MAX_PARAMS), ("rank", "i8")]  # The columns that the last step found independent
-    + [("free", "i8"), ("identified", "i8")]  # The parameters that may move
+    + [("free", "i8")]  # The parameters that may move
     + [("variance", "f8"), ("weighted_squares", "f8")]
 )
 _FITS_SCALE = np.array([likelihood.fits_scale for likelihood in LIKELIHOODS.values()])
@@ -92,38 +92,45 @@ def _add_block(work: Record, k: int, n: int, first: bool) -> None:
             product = square if q == p else dot(column, tape.jacobian[q], n)
             solver.normal[p, q] = product + (0.0 if first else solver.normal[p, q])
 
-# %% ../../nbs/api/fitting/solver.ipynb #29268d2d
+# %% ../../nbs/api/fitting/solver.ipynb #3cae05fa
 _DEPENDENT = 1e-12
 
 
 @kernel
 def step(solver: Record, normal: Floats, gradient: Floats, k: int, moving: int, damped: int, damping: float) -> float:
     "Put the step for the `moving` parameters in `solver.step`, and return the fall in loss that it predicts."
-    rank, gain = 0, 0.0
+    found, gain = 0, 0.0
     fill(solver.step, 0.0, k)
     for p in range(k):
         if not moving >> p & 1:
             continue
         pivot, right = normal[p, p] + (damping * solver.curvature[p] if damped >> p & 1 else 0.0), gradient[p]
-        for j in range(rank):
+        for j in range(found):
             entry = normal[p, solver.active[j]]
             for i in range(j):
-                entry -= solver.factor[i, rank] * solver.factor[j, i]
+                entry -= solver.factor[i, found] * solver.factor[j, i]
             # L is below the diagonal, and L·D above it.
-            solver.factor[j, rank], solver.factor[rank, j] = entry, entry / solver.pivot[j]
-            pivot -= entry * solver.factor[rank, j]
-            right -= solver.factor[rank, j] * solver.spare[j]
+            solver.factor[j, found], solver.factor[found, j] = entry, entry / solver.pivot[j]
+            pivot -= entry * solver.factor[found, j]
+            right -= solver.factor[found, j] * solver.spare[j]
         if pivot > _DEPENDENT * normal[p, p] and pivot > 1e-300:
-            solver.active[rank], solver.pivot[rank], solver.spare[rank] = p, pivot, right
+            solver.active[found], solver.pivot[found], solver.spare[found] = p, pivot, right
             gain += right * (right / pivot)
-            rank += 1
-    for j in range(rank - 1, -1, -1):
+            found += 1
+    for j in range(found - 1, -1, -1):
         move = solver.spare[j] / solver.pivot[j]
-        for i in range(j + 1, rank):
+        for i in range(j + 1, found):
             move -= solver.factor[i, j] * solver.step[solver.active[i]]
         solver.step[solver.active[j]] = move
-    solver.rank = rank
+    solver.rank = found
     return gain
+
+
+@kernel
+def rank(solver: Record, k: int) -> int:
+    "The number of independent directions among the free parameters, where the last descent ended."
+    step(solver, solver.best_normal, solver.best_gradient, k, solver.free, 0, 0.0)
+    return int(solver.rank)
 
 
 @kernel
