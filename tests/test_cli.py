@@ -37,7 +37,7 @@ def test_fit_takes_a_leading_minus_and_writes_values(tmp_path):
         ("search good.csv other.csv", "other.csv has no column"),
         ("search text.csv", "row 3, column 'y'"),
         ("search broken.xlsx", "not a readable workbook"),
-        ("search good.csv --operators erf", "Unknown operator"),
+        ("search good.csv --operators zeta", "Unknown operator"),
         ("search good.csv --max-size 0", "max_size"),
         ("search good.csv --max-size big", "invalid int"),
         ("search good.csv --out nowhere/r.json", "does not exist"),

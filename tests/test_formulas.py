@@ -25,7 +25,7 @@ from mvsr.operators import ARITY, Op
     [
         ("x.__class__", "cannot hold '.'"),
         ("__import__('os')", "cannot hold"),
-        ("gamma(x)", "Unknown function 'gamma'"),
+        ("zeta(x)", "Unknown function 'zeta'"),
         ("9**9**9", "too large"),
         ("(9*x)**999999999", "too large"),
         ("exp(9999*9999*log(9*x))", "too large"),
@@ -146,7 +146,7 @@ def test_parametrize_handles_thirty_parameters_and_huge_expansions():
 
 @pytest.mark.parametrize(
     ("expr", "message"),
-    [(sympy.zoo, "infinite"), (sympy.I, "imaginary"), (sympy.gamma(sympy.Symbol("x")), "not supported")],
+    [(sympy.zoo, "infinite"), (sympy.I, "imaginary"), (sympy.zeta(sympy.Symbol("x")), "not supported")],
 )
 def test_parametrize_refuses_what_is_not_a_real_formula(expr, message):
     with pytest.raises(ValueError, match=message):

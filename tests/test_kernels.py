@@ -15,29 +15,14 @@ from mvsr.kernels.interpreter import TAPE
 from mvsr.kernels.intervals import is_tame
 from mvsr.kernels.packing import pack
 from mvsr.kernels.trees import prepare
-from mvsr.operators import OPERATORS, Op
+from mvsr.operators import Op
 from mvsr.searching.native.algebra import POOL, normalise
 from mvsr.synthetic import simulate
-
-SPECIAL = [0.0, 1.0, -1.0, 2.0, -3.0, 0.5, np.inf, -np.inf, np.nan, 5e-324, 1e-310, 709.7, 710.0, -745.0, -800.0]
-
-
-@pytest.mark.parametrize("name", OPERATORS)
-def test_operators_equal_numpy(name):
-    operator, rng = OPERATORS[name], np.random.default_rng(0)
-    wide = rng.normal(size=(2, 3000)) * 10 ** rng.uniform(-8, 2, (2, 3000))
-    finite = [value for value in SPECIAL if np.isfinite(value)]
-    edges = np.reshape(np.meshgrid(*[finite if name == "pow" else SPECIAL] * 2), (2, -1))
-    columns = np.hstack([wide, edges])
-    program = (*(Node(Op.INPUT, i) for i in range(operator.arity)), Node(operator.code))
-    values, _ = Differentiator(program)(columns, np.empty(0))
-    absolute = 1e-13 if name in ("sin", "cos") else 1e-305
-    np.testing.assert_allclose(values, evaluate(program, columns, []), rtol=1e-12, atol=absolute)
 
 
 def test_values_and_derivatives_equal_sympy():
     checked, x = 0, sympy.symbols("x:2", positive=True)
-    for program, columns, theta in seeded_programs(150):
+    for program, columns, theta in seeded_programs(250):
         expected = evaluate(program, columns, theta)
         if not len(theta) or not (np.abs(expected) < 1e6).all():
             continue

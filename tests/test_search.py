@@ -234,7 +234,7 @@ def test_validate_ranks_the_front_on_unseen_views():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"operators": ["+", "erf"]}, "Unknown operator 'erf'"),
+        ({"operators": ["+", "zeta"]}, "Unknown operator 'zeta'"),
         ({"operators": []}, "at least one operator"),
         ({"max_size": 0}, "max_size"),
         ({"max_size": 10**6}, "from 1 to 64"),
