@@ -20,7 +20,7 @@ from scipy.special import digamma
 from sympy.codegen.cfunctions import log2
 
 # %% auto #0
-__all__ = ['Op', 'OPERATORS', 'DEFAULT_OPERATORS', 'Operator']
+__all__ = ['MAX_DEFINITIONS', 'Op', 'OPERATORS', 'DEFAULT_OPERATORS', 'Operator']
 
 # %% ../nbs/api/operators.ipynb #ea09848f
 class Parity(IntEnum):
@@ -174,15 +174,17 @@ _TABLE = [
 ]
 # fmt: on
 
-# %% ../nbs/api/operators.ipynb #b5e09ccb
-_KINDS = ["INPUT", "NUMBER", "PARAM", *(row.name.upper() for row in _TABLE)]
+# %% ../nbs/api/operators.ipynb #513933a0
+MAX_DEFINITIONS = 8  # Of each arity
+_DEFINED = {f"DEFINED_{arity}_{i}": arity for arity in (1, 2) for i in range(MAX_DEFINITIONS)}
+_KINDS = ["INPUT", "NUMBER", "PARAM", *(row.name.upper() for row in _TABLE), *_DEFINED]
 Op: Any = cast(Any, IntEnum)("Op", _KINDS, start=0, module=__name__)
 Op.__doc__ = "The kinds of node in a formula: `INPUT`, `NUMBER`, `PARAM`, and each operator's name in capitals."
 
 OPERATORS = {row.sign or row.name: row for row in _TABLE}
 DEFAULT_OPERATORS = ("+", "-", "*", "/", "exp", "log", "sqrt", "pow", "square")
 
-# %% ../nbs/api/operators.ipynb #d9dd24ec
+# %% ../nbs/api/operators.ipynb #5e492be5
 BY_CODE = {row.code: row for row in _TABLE}
 BY_NAME = {name: row for row in _TABLE for name in (row.name, *row.aliases)}
 
@@ -193,7 +195,8 @@ def _column(trait: Callable[[Operator], Any]) -> NDArray[Any]:
     return np.array([trait(BY_CODE.get(op, blank)) for op in Op])
 
 
-ARITY = _column(lambda row: row.arity)
+IS_DEFINED = np.array([op.name in _DEFINED for op in Op])
+ARITY = _column(lambda row: row.arity) + [_DEFINED.get(op.name, 0) for op in Op]
 PARITY = _column(lambda row: row.parity)
 UNITS = _column(lambda row: Units.POWERS if isinstance(row.units, tuple) else row.units)
 DEGREES = _column(lambda row: (*row.units, nan)[:2] if isinstance(row.units, tuple) else (nan, nan))

@@ -23,6 +23,11 @@ def is_ours(thing):
     return (inspect.isfunction(thing) or inspect.isclass(thing)) and thing.__module__.startswith("mvsr.")
 
 
+def is_internal(member):
+    """A member that other modules of the package need has no underscore, so its docstring says so."""
+    return (member.__doc__ or "").startswith("Internal:")
+
+
 def function_behind(member):
     if isinstance(member, property):
         return member.fget
@@ -38,7 +43,7 @@ def public_names(path, thing):
         yield path, thing
         for name in dir(thing) if inspect.isclass(thing) else ():
             member = function_behind(inspect.getattr_static(thing, name, None))
-            if not name.startswith("_") and inspect.isfunction(member) and is_ours(member):
+            if not name.startswith("_") and inspect.isfunction(member) and is_ours(member) and not is_internal(member):
                 yield f"{path}.{name}", member
 
 

@@ -31,15 +31,17 @@ from ..views.reading import read_views
 # %% auto #0
 __all__ = ['Formula', 'as_model', 'ranked_views', 'open_fitter', 'fit_model', 'fit']
 
-# %% ../../nbs/api/fitting/interface.ipynb #3f1302b2
+# %% ../../nbs/api/fitting/interface.ipynb #38ffd38b
 Formula: TypeAlias = str | sympy.Expr | Model | Fit
 
 
-def as_model(formula: Formula, views: Views, shared: Iterable[str] | None = None) -> tuple[Model, Floats]:
+def as_model(
+    formula: Formula, views: Views, shared: Iterable[str] | None = None, operators: Iterable[str] = ()
+) -> tuple[Model, Floats]:
     "Any kind of formula as a model on the views' inputs, with any starting values that it brings."
     given = formula.model if isinstance(formula, Fit) else formula
     if not isinstance(given, Model):
-        model = Model.parse(given, views.inputs, shared or ())
+        model = Model.parse(given, views.inputs, shared or (), operators)
         if views.target in model.parameters and not views.target.isupper():
             raise ValueError(f"The formula uses the target {views.target!r}; give only the right-hand side.")
         return model, np.empty((0, len(model.parameters)))
@@ -75,7 +77,7 @@ def open_fitter(views: Views, objective: Objective, n_jobs: int = -1, seed: int 
         _check_targets(views, fitter.data.spans["low"], fitter.data.spans["high"])
         yield fitter
 
-# %% ../../nbs/api/fitting/interface.ipynb #aa081cdc
+# %% ../../nbs/api/fitting/interface.ipynb #b7f6634d
 def fit_model(fitter: Fitter, views: Views, model: Model, starts: Floats, parameters: Parameters) -> Fit:
     "Fit a model; a view in which it is undefined has an infinite loss."
     values, losses = fitter.fit(model.program, parameters, starts)
@@ -91,6 +93,7 @@ def fit(
     start: Mapping[str, float] | None = None,  # Starting values to try first; none are needed
     bounds: Mapping[str, tuple[float | None, float | None]] | None = None,  # Lower and upper limits
     fixed: Mapping[str, float] | None = None,  # Values that are not fitted
+    operators: Iterable[str] = (),
     loss: str = "mse",  # "mse" (chi-square with error bars), "nmse", "poisson" or "robust"
     aggregate: str = "geometric",  # How the views' losses become `Fit.loss`
     seed: int = 0,  # For the random starts
@@ -98,7 +101,7 @@ def fit(
 ) -> Fit:
     "Fit one formula to each view."
     views = read_views(views)
-    model, starts = as_model(formula, views, [shared] if isinstance(shared, str) else shared)
+    model, starts = as_model(formula, views, [shared] if isinstance(shared, str) else shared, operators)
     if start:
         model.check_parameters(start)
         starts = np.tile([start.get(name, np.nan) for name in model.parameters], (len(views), 1)).astype(float)

@@ -18,10 +18,10 @@ from ..arrays import Floats
 from ..operators import ARITY, BY_CODE, BY_NAME, OPERATORS, Op
 
 # %% auto #0
-__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Scopes', 'SHORT_POWERS', 'Node', 'fold', 'slots', 'evaluate', 'Scope',
-           'number', 'check_real', 'combine', 'to_sympy', 'from_sympy']
+__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Scopes', 'SHORT_POWERS', 'Node', 'fold', 'slots', 'substitute', 'evaluate',
+           'Scope', 'number', 'check_real', 'combine', 'to_sympy', 'from_sympy']
 
-# %% ../../nbs/api/formulas/programs.ipynb #f256d505
+# %% ../../nbs/api/formulas/programs.ipynb #7cf9e4b4
 MAX_NODES = 256
 MAX_PARAMS = 32
 T = TypeVar("T")
@@ -53,6 +53,14 @@ def slots(program: Program, kind: Op) -> list[int]:
     return sorted({int(node.arg) for node in program if node.op == kind})
 
 
+def substitute(body: Program, operands: Sequence[Program]) -> Program:
+    "A program with other programs in the places of its inputs."
+    nodes = tuple(new for node in body for new in (operands[int(node.arg)] if node.op == Op.INPUT else [node]))
+    if len(nodes) > MAX_NODES:
+        raise ValueError(f"The formula is too large with its operators written out: the limit is {MAX_NODES} nodes.")
+    return nodes
+
+
 def evaluate(
     program: Program,
     columns: Sequence[Any] | Floats,  # An array for each input
@@ -77,7 +85,7 @@ class Scope(IntEnum):
 
 Scopes = tuple[Scope, ...]  # One for each parameter
 
-# %% ../../nbs/api/formulas/programs.ipynb #53b0a1b2
+# %% ../../nbs/api/formulas/programs.ipynb #e84d286c
 _LARGEST_EXACT = 10_000
 
 
@@ -112,7 +120,12 @@ def combine(op: Op, *operands: sympy.Expr) -> sympy.Expr:
     return check_real(expr.xreplace({atom: sympy.Float(atom, 15) for atom in large}))
 
 
-def to_sympy(program: Program, inputs: Sequence[sympy.Expr], parameters: Sequence[sympy.Expr]) -> sympy.Expr:
+def to_sympy(
+    program: Program,
+    inputs: Sequence[sympy.Expr],
+    parameters: Sequence[sympy.Expr],
+    functions: Mapping[Op, Any] | None = None,  # The sympy function for each opcode that a user defined
+) -> sympy.Expr:
     "A program as an expression in the given symbols."
 
     def leaf(node: Node) -> sympy.Expr:
@@ -120,9 +133,12 @@ def to_sympy(program: Program, inputs: Sequence[sympy.Expr], parameters: Sequenc
             number(node.arg) if node.op == Op.NUMBER else (inputs if node.op == Op.INPUT else parameters)[int(node.arg)]
         )
 
-    return fold(program, leaf, combine)
+    def branch(op: Op, *operands: sympy.Expr) -> sympy.Expr:
+        return functions[op](*operands) if functions and op in functions else combine(op, *operands)
 
-# %% ../../nbs/api/formulas/programs.ipynb #f5c8e275
+    return fold(program, leaf, branch)
+
+# %% ../../nbs/api/formulas/programs.ipynb #e0b46448
 SHORT_POWERS = {2.0: Op.SQUARE, 3.0: Op.CUBE, 0.5: Op.SQRT}
 
 
@@ -134,8 +150,10 @@ def _chain(op: Op, parts: Sequence[Program]) -> Program:
 def from_sympy(
     expr: sympy.Expr,
     leaves: Mapping[str, Node],  # The node for each symbol's name
+    functions: Mapping[Op, Any] | None = None,  # As for `to_sympy`. Any other defined operator is written out
 ) -> Program:
     "An expression as a program."
+    codes = {function: op for op, function in (functions or {}).items()}
 
     def walk(part: sympy.Expr) -> Program:
         if part.is_Symbol:
@@ -160,6 +178,11 @@ def from_sympy(
             if exponent in SHORT_POWERS:
                 return (*walk(part.base), Node(SHORT_POWERS[exponent]))
             return walk(part.base) if exponent == 1 else (*walk(part.base), *walk(part.exp), Node(Op.POW))
+        if hasattr(part.func, "definition"):
+            operands = [walk(arg) for arg in part.args]
+            if part.func in codes:
+                return (*(node for operand in operands for node in operand), Node(codes[part.func]))
+            return substitute(part.func.definition.body, operands)
         name = type(part).__name__
         if name == "re":  # All values are real.
             return walk(part.args[0])

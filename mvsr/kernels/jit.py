@@ -119,13 +119,13 @@ def entry(function: F) -> F:
     "Make a function an `Entry`."
     return cast(F, Entry(function))
 
-# %% ../../nbs/api/kernels/jit.ipynb #83ea6b26
+# %% ../../nbs/api/kernels/jit.ipynb #80f214d0
 def linked(signature: Any) -> Callable[[F], F]:
     "Compile a function apart from its callers, before the first of them is compiled or loaded."
 
     def decorate(function: F) -> F:
         external = types.ExternalFunction(f"{function.__module__}.{function.__name__}", signature)
-        options = {"cache": _cacheable(function), "error_model": "numpy", "fastmath": _FAST}
+        options: dict[str, Any] = {"cache": _cacheable(function), "error_model": "numpy", "fastmath": _FAST}
 
         @cache
         def link() -> Any:
@@ -133,7 +133,7 @@ def linked(signature: Any) -> Callable[[F], F]:
             add_symbol(external.symbol, compiled.address)
             return compiled
 
-        @overload(function, strict=False)  # type: ignore[untyped-decorator]
+        @overload(function, strict=False)
         def call(*_: Any) -> Function:
             link()
             return lambda *args: external(*args)

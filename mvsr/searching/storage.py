@@ -70,7 +70,7 @@ def write_result(
     }
     write_atomically(path, json.dumps(record, allow_nan=False, default=lambda number: number.item()))
 
-# %% ../../nbs/api/searching/storage.ipynb #5c49a66d
+# %% ../../nbs/api/searching/storage.ipynb #b088be8b
 def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Candidate:
     program = tuple(Node(Op.PARAM if name == "SHARED" else Op[name], float(arg)) for name, arg in record["program"])
     depths = np.cumsum([1 - ARITY[node.op] for node in program])
@@ -106,7 +106,8 @@ def _result(record: dict[str, Any]) -> dict[str, Any]:
                 losses,
                 loss,
                 settings.objective,
-                complexity=complexity,
+                complexity,
+                settings.operator_set.functions,
             )
         )
     if not front:

@@ -19,11 +19,12 @@ from ..views.reading import read_views
 # %% auto #0
 __all__ = ['compare']
 
-# %% ../../nbs/api/selection/comparison.ipynb #02c7627b
+# %% ../../nbs/api/selection/comparison.ipynb #de4e7e86
 def compare(
     formulas: Iterable[Formula] | Mapping[str, Formula],  # A mapping gives them names
     views: Any,
     *,
+    operators: Iterable[str] = (),
     loss: str = "mse",
     aggregate: str = "geometric",
     seed: int = 0,
@@ -37,7 +38,7 @@ def compare(
         raise ValueError("There are no formulas to compare.")
     rows = {}
     with open_fitter(views, Objective(loss, aggregate), n_jobs, seed) as fitter:
-        models = {name: as_model(formula, views) for name, formula in named.items()}
+        models = {name: as_model(formula, views, None, operators) for name, formula in named.items()}
         fits = {name: fit_model(fitter, views, m, starts, Parameters.of(m)) for name, (m, starts) in models.items()}
         ranked = ranked_views(views, max(result.n_params for result in fits.values()))
         for name, result in fits.items():
