@@ -13,10 +13,12 @@ from iminuit import Minuit
 from iminuit.cost import LeastSquares
 
 from mvsr import Model, parametrize
+from mvsr.formulas.merging import merged
 from mvsr.formulas.model import reading_order
 from mvsr.formulas.programs import Node, evaluate, to_sympy
 from mvsr.formulas.text import formula_text, parse
 from mvsr.formulas.tidying import tidy
+from mvsr.kernels.rewriting import Counter
 from mvsr.operators import ARITY, Op
 
 
@@ -127,6 +129,34 @@ def test_parametrize_finds_the_fewest_parameters(text, count):
     model, x = parametrize(text, ["x"]), np.linspace(0.5, 2, 5)
     assert len(model.parameters) == count
     np.testing.assert_allclose(model.function()(x, *model.start), Model.parse(text).function()(x), rtol=1e-12)
+
+
+@pytest.mark.parametrize("text", ["log(x**4) + 2.5", "(x**4)**0.3", "1.5*sqrt(0.3 - 2.5*x)", "2.5*step(-1.5*x - 0.9)"])
+def test_parametrize_keeps_a_formula_defined_for_negative_inputs(text):
+    model, x = parametrize(text), np.linspace(-2, -0.5, 5)
+    np.testing.assert_allclose(model.function()(x, *model.start), Model.parse(text).function()(x), rtol=1e-12)
+
+
+def test_merging_keeps_the_function_and_the_kernel_counts_alike():
+    count, spared = Counter(), 0
+    for program, columns, _ in seeded_programs(600):
+        numbers = iter(range(99))
+        weighted = tuple(
+            new
+            for node in program
+            for new in (
+                [node]
+                if ARITY[node.op]
+                else [Node(Op.PARAM, next(numbers)), node, Node(Op.MUL)][: 3 if node.op == Op.INPUT else 1]
+            )
+        )
+        values = np.random.default_rng(len(program)).uniform(-1, 3, next(numbers))
+        before, found = evaluate(weighted, columns, values), merged(weighted, values)
+        if found and (np.abs(before) < 1e6).all():
+            np.testing.assert_allclose(evaluate(found[0], columns, found[1]), before, rtol=1e-7, atol=1e-9)
+            assert count(weighted).params == len(found[1])
+            spared += len(found[1]) < len(values)
+    assert spared > 150
 
 
 def test_parametrize_reads_gplearns_text():

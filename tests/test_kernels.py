@@ -14,9 +14,9 @@ from mvsr.kernels.derivatives import Differentiator
 from mvsr.kernels.interpreter import TAPE
 from mvsr.kernels.intervals import is_tame
 from mvsr.kernels.packing import pack
+from mvsr.kernels.rewriting import POOL, normalise
 from mvsr.kernels.trees import prepare
 from mvsr.operators import Op
-from mvsr.searching.native.algebra import POOL, normalise
 from mvsr.synthetic import simulate
 
 
