@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Fit']
 
-# %% ../../nbs/api/fitting/result.ipynb #65675a45
+# %% ../../nbs/api/fitting/result.ipynb #2d36438a
 def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sympy.Expr:
     "Replace symbols without multiplying out: `exp(9.0*(x - 900.0))` would become 0 times infinity."
     if not expr.args:
@@ -85,8 +85,8 @@ class Fit:
 
     @property
     def size(self) -> int:
-        "The number of nodes."
-        return len(self.program)
+        "The number of nodes in the formula as it prints; see `Model.size`."
+        return self.model.size
 
     @property
     def n_params(self) -> int:

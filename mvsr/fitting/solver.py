@@ -21,7 +21,7 @@ from ..kernels.vectors import dot, fill
 from ..rebinding import Function
 
 # %% auto #0
-__all__ = ['SOLVER', 'linearise', 'step', 'rank', 'unblocked', 'advance', 'Effort', 'solve']
+__all__ = ['SOLVER', 'linearise', 'step', 'determined', 'unblocked', 'advance', 'Effort', 'solve']
 
 # %% ../../nbs/api/fitting/solver.ipynb #ea83360f
 _VECTORS = ("theta", "trial", "step", "gradient", "best_gradient", "curvature", "lower", "upper", "pivot", "spare")
@@ -92,7 +92,7 @@ def _add_block(work: Record, k: int, n: int, first: bool) -> None:
             product = square if q == p else dot(column, tape.jacobian[q], n)
             solver.normal[p, q] = product + (0.0 if first else solver.normal[p, q])
 
-# %% ../../nbs/api/fitting/solver.ipynb #3cae05fa
+# %% ../../nbs/api/fitting/solver.ipynb #ee2168b7
 _DEPENDENT = 1e-12
 
 
@@ -127,7 +127,7 @@ def step(solver: Record, normal: Floats, gradient: Floats, k: int, moving: int, 
 
 
 @kernel
-def rank(solver: Record, k: int) -> int:
+def determined(solver: Record, k: int) -> int:
     "The number of independent directions among the free parameters, where the last descent ended."
     step(solver, solver.best_normal, solver.best_gradient, k, solver.free, 0, 0.0)
     return int(solver.rank)

@@ -18,10 +18,10 @@ from ..arrays import Floats
 from ..operators import ARITY, BY_CODE, BY_NAME, OPERATORS, Op
 
 # %% auto #0
-__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Scopes', 'SHORT_POWERS', 'Node', 'fold', 'slots', 'substitute', 'evaluate',
-           'Scope', 'number', 'check_real', 'combine', 'to_sympy', 'from_sympy']
+__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Scopes', 'SHORT_POWERS', 'Node', 'fold', 'slots', 'size_of', 'substitute',
+           'evaluate', 'Scope', 'number', 'check_real', 'combine', 'to_sympy', 'from_sympy']
 
-# %% ../../nbs/api/formulas/programs.ipynb #7cf9e4b4
+# %% ../../nbs/api/formulas/programs.ipynb #b14056fc
 MAX_NODES = 256
 MAX_PARAMS = 32
 T = TypeVar("T")
@@ -51,6 +51,11 @@ def fold(program: Program, leaf: Callable[[Node], T], branch: Callable[..., T]) 
 def slots(program: Program, kind: Op) -> list[int]:
     "The positions of the inputs, or of the parameters, that a program uses."
     return sorted({int(node.arg) for node in program if node.op == kind})
+
+
+def size_of(program: Program) -> int:
+    "The number of nodes, apart from negations."
+    return sum(node.op != Op.NEG for node in program)
 
 
 def substitute(body: Program, operands: Sequence[Program]) -> Program:

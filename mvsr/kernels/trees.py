@@ -15,17 +15,18 @@ from ..operators import ARITY, JUMPS, Op
 # %% auto #0
 __all__ = ['TREE', 'count_bits', 'prepare']
 
-# %% ../../nbs/api/kernels/trees.ipynb #caf54e21
+# %% ../../nbs/api/kernels/trees.ipynb #6f87cb25
 TREE = np.dtype(
     [("left", "i8", MAX_NODES)]  # A node's first operand
     + [("first", "i8", MAX_NODES), ("parent", "i8", MAX_NODES)]  # Where its subtree starts; its operator
     + [("uses", "i8", MAX_NODES), ("affine", "i8", MAX_NODES)]  # Its parameters, and those it is linear in
     + [("varies", "i8", MAX_NODES), ("below", "i8", MAX_NODES)]  # Whether it holds an input; the opcodes under it
     + [("thresholds", "i8")]  # The parameters under an operator that jumps
+    + [("size", "i8")]  # As in `size_of`
     + [("shared", "i8")]  # The parameters that have one value for all views
 )
 
-# %% ../../nbs/api/kernels/trees.ipynb #d7db8a22
+# %% ../../nbs/api/kernels/trees.ipynb #835ce02d
 @kernel
 def count_bits(mask: int) -> int:
     "The size of a set."
@@ -39,11 +40,12 @@ def count_bits(mask: int) -> int:
 @kernel
 def prepare(tree: Record, formula: Record) -> None:
     "Work out a formula's structure, before it is run."
-    tree.shared = tree.thresholds = 0
+    tree.shared = tree.thresholds = tree.size = 0
     for p in range(formula.params):
         tree.shared |= int(formula.scope[p] == Scope.ALL) << p
     for node in range(formula.length):
         op = formula.op[node]
+        tree.size += op != Op.NEG
         tree.parent[node], tree.below[node] = node, 0
         if not ARITY[op]:
             tree.first[node] = node
