@@ -12,7 +12,7 @@ from problems import peer_problems
 
 import mvsr
 from mvsr.experiments import run_grid
-from mvsr.searching.operon import OperonPreset
+from mvsr.searching.presets import OperonPreset
 
 PEER_SECONDS = 30
 LADDER = (0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)

@@ -20,4 +20,4 @@ from .searching.result import load as load
 from .views.containers import DataWarning as DataWarning
 from .views.containers import View as View
 from .views.containers import Views as Views
-from .searching.operon import OperonPreset as OperonPreset
+from .searching.presets import OperonPreset as OperonPreset

@@ -103,7 +103,7 @@ def test_early_stopping_keeps_the_best_stage_count():
 
 def test_the_classifier_learns_three_classes():
     labels = np.array(["low", "middle", "high"])[np.digitize(X[:, 0] + X[:, 1], [-1, 1])]
-    model = SyRBoClassifier(MultiViewRegressor(max_evaluations=2000), random_state=0).fit(X, labels)
+    model = SyRBoClassifier(MultiViewRegressor(max_evaluations=10_000), random_state=0).fit(X, labels)
     scores = np.column_stack([formula_values(expr, "x0 x1", X) for expr in model.sympy()])
     np.testing.assert_allclose(model.predict_proba(X), np.exp(scores) / np.exp(scores).sum(axis=1)[:, None], atol=1e-9)
     assert model.score(X, labels) > 0.9

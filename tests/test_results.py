@@ -15,7 +15,8 @@ from helpers import decays, pairs, search
 
 import mvsr
 from mvsr import plots
-from mvsr.searching.storage import FORMAT_VERSION
+from mvsr.searching.migration import FORMAT_VERSION
+from mvsr.selection.criterion import Criterion
 from mvsr.synthetic import simulate
 
 NAMES = ["<b>", "$x_$", "=1+1", "_a & 50%", 7]
@@ -50,14 +51,34 @@ def test_every_format_version_still_opens(version):
     np.testing.assert_allclose(loaded.best.scores.chi2 / loaded.best.scores.n, loaded.best.losses)
 
 
+def test_format_1_keeps_its_front_and_its_best_under_any_later_criterion(monkeypatch):
+    monkeypatch.setattr(Criterion, "score", lambda *_: pytest.fail("the present criterion was asked"))
+    path = Path(__file__).with_name("saved") / "version_1.json"
+    loaded, record = mvsr.load(path), json.loads(path.read_text())
+    assert [str(fit.model) for fit in loaded.front] == [entry["formula"] for entry in record["front"]]
+    assert str(loaded.best.model) == "A*exp(-B*x)" and (loaded.engine, loaded.seed) == (
+        record["engine"],
+        record["seed"],
+    )
+
+
+def test_the_file_says_which_formula_is_best(result, tmp_path):
+    result.save(path := tmp_path / "r.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"best": 0}))
+    loaded = mvsr.load(path)
+    assert loaded.best is loaded.front[0] is loaded.top(2)[0] and loaded.best.loss > result.best.loss
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
         (lambda text: text[: len(text) // 2], "truncated"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "newer format"),
+        (lambda text: text.replace(f'"version": {FORMAT_VERSION}', '"version": 99'), "newer format"),
         (lambda text: "[1, 2]", "not a saved search result"),
         (lambda text: text.replace('"MUL"', '"EXP"'), "damaged"),
         (lambda text: text.replace('["INPUT", 0.0]', '["INPUT", 9.0]'), "damaged"),
+        (lambda text: text.replace('"best": ', '"best": 9'), "damaged"),
+        (lambda text: text.replace('"EXP"', '"DEFINED_1_0"'), "damaged"),
         (lambda text: text.replace('"views"', '"vistas"'), "damaged"),
     ],
 )

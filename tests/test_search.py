@@ -244,7 +244,7 @@ def test_validate_ranks_the_front_on_unseen_views():
         ({"time_limit": -1}, "time_limit"),
         ({"aggregate": "sum"}, "Unknown aggregate"),
         ({"engine": "pysr"}, "Unknown engine"),
-        ({"preset": "paper"}, "Operon"),
+        ({"preset": "paper"}, "operon"),
         ({"n_jobs": 0}, "n_jobs"),
         ({"forbid": ["exp"]}, "pairs"),
         ({"start": "A*sin(x)"}, "uses sin"),
