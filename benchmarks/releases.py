@@ -1,0 +1,63 @@
+"""Throughput and recovery of this checkout beside an earlier commit, taking turns on one core. About 10 minutes."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+from common import ROOT
+from laws import LAWS, recover
+
+import mvsr
+
+PROBLEMS = {
+    "absorption": {"max_params": 3},
+    "supernovae": {"max_params": 4},
+    "finance": {"max_params": 3},
+    "enzyme": {"max_params": 2, "max_shared": 1},
+    "galaxies": {"max_params": 3, "loss": "robust"},
+}
+
+
+def measure(seed: int) -> dict[str, float]:
+    """One seed of everything, with whichever mvsr is first on the path."""
+    found = {}
+    for name, options in PROBLEMS.items():
+        views = mvsr.datasets.load(name)
+        mvsr.search(views, max_evaluations=100, progress=False)
+        began = time.perf_counter()
+        result = mvsr.search(views, max_evaluations=100_000, seed=seed, n_jobs=1, progress=False, **options)
+        found[f"distinct formulas a second, {name}"] = result.evaluations / (time.perf_counter() - began)
+    # The small budget is where a weaker search would show; the large one finds nearly every law.
+    for data, budget in [("exact", 2500), ("noisy", 2500), ("noisy", 25_000)]:
+        runs = [recover(law, seed, data, max_evaluations=budget, n_jobs=1)["recovered"] for law in LAWS.index]
+        found[f"% of laws recovered, {data}, {budget:,} candidates"] = 100 * sum(runs) / len(runs)
+    return found
+
+
+def measure_in(folder: Path | str, seed: int) -> dict[str, float]:
+    command = [sys.executable, __file__, "--only-seed", str(seed)]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(folder)}))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit", nargs="?", default="88a7879", help="by default, release 0.1.0")
+    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--only-seed", type=int, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.only_seed is not None:
+        print(json.dumps(measure(options.only_seed)))
+        raise SystemExit
+    with tempfile.TemporaryDirectory() as earlier:
+        archive = subprocess.check_output(["git", "archive", options.commit], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)
+        folders = {options.commit: earlier, "now": ROOT}
+        runs = {(name, s): measure_in(folder, s) for s in range(options.seeds) for name, folder in folders.items()}
+    table = pd.DataFrame(runs).T.groupby(level=0).mean().T
+    print(table.assign(ratio=table["now"] / table[options.commit]).round(2).to_string())
