@@ -31,10 +31,10 @@ from ..rebinding import Function, rebound
 __all__ = ['F', 'mix', 'next_task', 'kernel', 'precise', 'inlined', 'compiled', 'switch', 'Entry', 'entry', 'linked', 'clock',
            'uniform', 'below', 'run_tasks']
 
-# %% ../../nbs/api/kernels/jit.ipynb #fce7abfb
+# %% ../../nbs/api/kernels/jit.ipynb #4c535391
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False}
 _FAST = {"contract", "reassoc", "nsz", "arcp"}
 
 
@@ -45,9 +45,7 @@ def _widened(kind: Any) -> Any:
 
 def kernel(function: F, **options: Any) -> F:
     "Compile a function when it is first used."
-    private = function.__name__.startswith("_") and "cache" not in options  # Python never calls these.
-    dispatcher = numba.njit(**{**_OPTIONS, "fastmath": _FAST, "no_cpython_wrapper": private, **options})(function)
-    # numba would compile it again for each constant and each width of integer that a caller passes.
+    dispatcher = numba.njit(**{**_OPTIONS, "fastmath": _FAST, **options})(function)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, named: resolve(tuple(map(_widened, args)), named)
     return cast(F, dispatcher)
@@ -73,12 +71,12 @@ def compiled(function: F, substitutes: Mapping[Function, Function] | None = None
         _compiled[function] = kernel(rebound(function, compiled))
     return cast(F, _compiled.get(function, function))
 
-# %% ../../nbs/api/kernels/jit.ipynb #74eecad1
+# %% ../../nbs/api/kernels/jit.ipynb #bedd5167
 def switch(cases: Mapping[int, Function]) -> Function:
     "A kernel of `(key, args)` that calls the case for that key in the same way."
     keys = sorted(cases)
     if len(keys) == 1:
-        return kernel(cases[keys[0]], forceinline=True, no_cpython_wrapper=True)
+        return kernel(cases[keys[0]], forceinline=True)
     middle = keys[len(keys) // 2]
     low = switch({key: cases[key] for key in keys if key < middle})
     high = switch({key: cases[key] for key in keys if key >= middle})
@@ -156,7 +154,7 @@ def linked(signature: Any) -> Callable[[F], F]:
 
     return decorate
 
-# %% ../../nbs/api/kernels/jit.ipynb #1afad0ea
+# %% ../../nbs/api/kernels/jit.ipynb #4a8b120f
 class _CompileNotice(event.Listener):
     "Says once that the engine is compiling."
 
@@ -164,7 +162,7 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, started: Any) -> None:
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith("mvsr."):
-            print("mvsr is compiling its engine. This happens once, and takes up to half a minute.", file=sys.stderr)
+            print("mvsr is compiling its engine. This happens once, and takes up to a minute.", file=sys.stderr)
             self.said = True
 
     def on_end(self, _: Any) -> None:

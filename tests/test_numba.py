@@ -1,0 +1,42 @@
+"""The undocumented parts of numba that `kernels/jit` relies on. Run these first when raising its version cap."""
+
+import numba
+import numpy as np
+
+from mvsr.kernels.jit import kernel, linked
+from mvsr.operators import Op
+
+
+def test_the_option_nrt_still_turns_reference_counting_off():
+    def first_row(table):
+        return table[0][0] + table[1][0]
+
+    plain, ours = numba.njit(first_row), kernel(first_row)
+    assert plain(np.ones((2, 2))) == ours(np.ones((2, 2))) == 2
+    counted = [each.overloads[each.signatures[0]].target_context.enable_nrt for each in (plain, ours)]
+    assert counted == [True, False], "numba no longer honours _nrt; see kernels/jit"
+
+
+def test_get_call_template_still_decides_what_a_callee_is_compiled_for():
+    @kernel
+    def double(number):
+        return 2 * number
+
+    @kernel
+    def caller(small):
+        return double(3) + double(small[0]) + double(Op.PARAM)
+
+    assert caller(np.ones(1, np.int8)) == 2 * (4 + Op.PARAM)
+    assert double.signatures == [(numba.int64,)], "numba no longer asks get_call_template; see kernels/jit"
+
+
+def test_an_external_function_is_still_called_by_name():
+    @linked(numba.float64(numba.float64))
+    def halve(number):
+        return number / 2
+
+    caller = kernel(lambda number: halve(number))
+    assert caller(5.0) == 2.5
+    assert f"@{__name__}.halve(" in caller.inspect_llvm(caller.signatures[0]), (
+        "numba no longer links an ExternalFunction by name; see kernels/jit"
+    )
