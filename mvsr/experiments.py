@@ -127,7 +127,7 @@ def _run_on_cluster(cells: Sequence[_Cell], client: Any) -> Iterator[tuple[str, 
         except Exception as error:
             yield keys[future], _failure(error)
 
-# %% ../nbs/api/experiments.ipynb #1bdd6754
+# %% ../nbs/api/experiments.ipynb #60f27a2a
 def run_grid(
     methods: Mapping[str, Method],
     problems: Mapping[str, Any],
@@ -152,7 +152,7 @@ def run_grid(
     The table has the columns `method`, `problem` and `seed`, then the measurements, then `failure`, which is empty
     or says why the cell failed.
     """
-    seed_list = list(range(seeds) if isinstance(seeds, int) else map(int, seeds))
+    seed_list = list(range(seeds) if isinstance(seeds, int | np.integer) else map(int, seeds))
     method_prints = {name: fingerprint(method) for name, method in methods.items()}
     problem_prints = {name: fingerprint(problem) for name, problem in problems.items()}
     release = version("multiview-sr")

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mvsr
 from mvsr import DataWarning, read_views
 
 X, Y = [0.5, 1.25, 2.0, 1234.5], [1.5, -2.25, 3e-05, 4.0]
@@ -153,3 +154,12 @@ def test_frames_mappings_and_pairs_agree():
 def test_malformed_sources_are_refused(source):
     with pytest.raises(ValueError, match="view|View"):
         read_views(source)
+
+
+def test_one_view_is_selected_by_name_and_a_short_one_cannot_be_split():
+    views = mvsr.read_views({"ab": ([1, 2], [3, 4]), "a": ([1, 2, 3], [3, 4, 5])})
+    assert list(views.select("ab")) == ["ab"]
+    with pytest.raises(ValueError, match="Too few rows to hold out one in 4, in 'ab'"):
+        views.split()
+    with pytest.raises(ValueError, match="every must be"):
+        views.split(1)
