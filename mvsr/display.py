@@ -20,7 +20,7 @@ from .formulas.text import Conventions, formula_latex, is_simple_name, latex_tex
 # %% auto #0
 __all__ = ['formula_html', 'equation_html', 'note_html', 'table_text', 'table_html', 'table_csv', 'values_latex']
 
-# %% ../nbs/api/display.ipynb #8bb23d89
+# %% ../nbs/api/display.ipynb #23a1b331
 _MOST_ROWS = 60
 
 
@@ -63,7 +63,7 @@ def note_html(text: str) -> str:
     "A paragraph of text, or nothing."
     return text and f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
 
-
+# %% ../nbs/api/display.ipynb #1103c9a8
 def _cell_text(value: Any) -> str:
     return f"{value:.5g}" if isinstance(value, float) else str(value)
 

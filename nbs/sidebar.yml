@@ -9,6 +9,7 @@ website:
           - guide/shared.ipynb
           - guide/noise.ipynb
           - guide/knowledge.ipynb
+          - guide/operators.ipynb
           - guide/validation.ipynb
           - guide/reporting.ipynb
           - guide/scikit_learn.ipynb
@@ -28,86 +29,117 @@ website:
           - reference/searching.ipynb
           - reference/fitting.ipynb
           - reference/formulas.ipynb
+          - reference/operators.ipynb
           - reference/data.ipynb
           - reference/plots.ipynb
           - reference/estimators.ipynb
           - reference/statistics.ipynb
+          - reference/command.ipynb
       - section: Internals
         contents:
+          - section: Foundations
+            contents:
+              - api/operators.ipynb
+              - api/arrays.ipynb
+              - api/loops.ipynb
+              - api/rebinding.ipynb
+              - api/declaring.ipynb
+              - api/files.ipynb
+              - api/threads.ipynb
           - section: Views
             contents:
               - api/views/containers.ipynb
+              - api/views/tables.ipynb
               - api/views/grouping.ipynb
               - api/views/reading.ipynb
-              - api/views/tables.ipynb
           - section: Formulas
             contents:
-              - api/formulas/identifiability.ipynb
-              - api/formulas/model.ipynb
-              - api/formulas/parametrizing.ipynb
               - api/formulas/programs.ipynb
               - api/formulas/text.ipynb
+              - api/formulas/definitions.ipynb
+              - api/formulas/model.ipynb
+              - api/formulas/records.ipynb
+              - api/formulas/algebra.ipynb
+              - api/formulas/merging.ipynb
+              - api/formulas/identifiability.ipynb
               - api/formulas/tidying.ipynb
+              - api/formulas/parametrizing.ipynb
           - section: Kernels
             contents:
-              - api/kernels/derivatives.ipynb
-              - api/kernels/elementary.ipynb
-              - api/kernels/interpreter.ipynb
-              - api/kernels/intervals.ipynb
               - api/kernels/jit.ipynb
+              - api/kernels/vectors.ipynb
+              - api/kernels/elementary.ipynb
+              - api/kernels/operations.ipynb
+              - api/kernels/trees.ipynb
+              - api/kernels/interpreter.ipynb
+              - api/kernels/derivatives.ipynb
               - api/kernels/packing.ipynb
+              - api/kernels/intervals.ipynb
+              - api/kernels/rewriting.ipynb
           - section: Fitting
             contents:
-              - api/fitting/aggregates.ipynb
-              - api/fitting/fitter.ipynb
-              - api/fitting/interface.ipynb
-              - api/fitting/joint.ipynb
               - api/fitting/likelihoods.ipynb
-              - api/fitting/result.ipynb
-              - api/fitting/rounds.ipynb
+              - api/fitting/aggregates.ipynb
+              - api/fitting/objectives.ipynb
+              - api/fitting/parameters.ipynb
               - api/fitting/solver.ipynb
               - api/fitting/starts.ipynb
+              - api/fitting/thresholds.ipynb
+              - api/fitting/restarts.ipynb
+              - api/fitting/joint.ipynb
+              - api/fitting/workspace.ipynb
+              - api/fitting/rounds.ipynb
+              - api/fitting/fitter.ipynb
               - api/fitting/uncertainty.ipynb
+              - api/fitting/result.ipynb
+              - api/fitting/options.ipynb
+              - api/fitting/interface.ipynb
           - section: Selection
             contents:
-              - api/selection/comparison.ipynb
+              - api/selection/complexity.ipynb
               - api/selection/criterion.ipynb
+              - api/selection/twins.ipynb
+              - api/selection/dominance.ipynb
+              - api/selection/front.ipynb
+              - api/selection/comparison.ipynb
           - section: Searching
             contents:
-              - api/searching/budget.ipynb
-              - api/searching/interface.ipynb
-              - api/searching/operon.ipynb
               - api/searching/options.ipynb
+              - api/searching/budget.ipynb
+              - api/searching/candidates.ipynb
+              - api/searching/finishing.ipynb
+              - api/searching/engine.ipynb
+              - api/searching/registry.ipynb
               - api/searching/result.ipynb
+              - api/searching/interface.ipynb
               - api/searching/storage.ipynb
+              - api/searching/migration.ipynb
+              - api/searching/presets.ipynb
+              - api/searching/operon.ipynb
           - section: The native engine
             contents:
-              - api/searching/native/algebra.ipynb
+              - api/searching/native/stages.ipynb
+              - api/searching/native/evolution.ipynb
               - api/searching/native/archive.ipynb
               - api/searching/native/breeding.ipynb
-              - api/searching/native/engine.ipynb
-              - api/searching/native/evolution.ipynb
-              - api/searching/native/racing.ipynb
-              - api/searching/native/rules.ipynb
               - api/searching/native/variation.ipynb
+              - api/searching/native/rules.ipynb
+              - api/searching/native/expansion.ipynb
+              - api/searching/native/racing.ipynb
           - section: Estimators
             contents:
-              - api/estimators/boosting.ipynb
               - api/estimators/regressor.ipynb
+              - api/estimators/boosting.ipynb
           - section: Around the core
             contents:
-              - api/arrays.ipynb
-              - api/cli.ipynb
-              - api/crossval.ipynb
-              - api/datasets.ipynb
               - api/display.ipynb
-              - api/experiments.ipynb
-              - api/files.ipynb
-              - api/grid.ipynb
-              - api/operators.ipynb
               - api/plots.ipynb
+              - api/datasets.ipynb
+              - api/synthetic.ipynb
               - api/preprocessing.ipynb
               - api/protected.ipynb
               - api/stats.ipynb
-              - api/synthetic.ipynb
-              - api/threads.ipynb
+              - api/experiments.ipynb
+              - api/crossval.ipynb
+              - api/grid.ipynb
+              - api/cli.ipynb

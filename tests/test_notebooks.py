@@ -1,12 +1,15 @@
 """The notebooks run, and `mvsr/` is their export."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import mvsr
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
@@ -27,6 +30,17 @@ def test_the_package_equals_the_export_of_its_notebooks(tmp_path):
     export = "from nbdev.doclinks import nbdev_export; nbdev_export.__wrapped__()"
     subprocess.run([sys.executable, "-c", export], cwd=tmp_path, check=True)
     assert modules(tmp_path / "mvsr") == modules(ROOT / "mvsr")
+
+
+def test_the_sidebar_lists_every_notebook():
+    listed = re.findall(r"\S+\.ipynb", (ROOT / "nbs" / "sidebar.yml").read_text("utf-8"))
+    assert sorted(ROOT / "nbs" / name for name in listed) == NOTEBOOKS
+
+
+def test_no_import_hides_in_a_function_and_no_module_has_a_public_functions_name():
+    for name, source in modules(ROOT / "mvsr").items():
+        assert not re.search(r"^ +(from (\.|mvsr)|import mvsr)", source, re.MULTILINE), name
+        assert not any(callable(getattr(mvsr, part, None)) for part in Path(name).with_suffix("").parts), name
 
 
 def run(notebook, tmp_path, data):

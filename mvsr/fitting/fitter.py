@@ -31,7 +31,7 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['Fitter']
 
-# %% ../../nbs/api/fitting/fitter.ipynb #b0552d7b
+# %% ../../nbs/api/fitting/fitter.ipynb #006e4be7
 _PILOTS = 8
 _SAMPLE_ROWS = 2048
 
@@ -58,21 +58,21 @@ class Fitter:
         deadline: float = math.inf,  # Raise `TimeoutError` at this time
     ) -> tuple[Floats, Floats]:
         "The values and the loss of each view. A view that could not be fitted has an infinite loss."
-        job = _Job(self, program, parameters, tame, deadline)
+        fitting = _Fitting(self, program, parameters, tame, deadline)
         if any(STARTS[node.op] == Start.ANGLE for node in program):
             guesses *= 16  # Each frequency is a narrow valley of its own.
-        job.explore(starts, guesses)
+        fitting.explore(starts, guesses)
         if self.sample is not self.data:
-            job.finish_on_every_row()
-        if job.shared:
-            job.share(starts, guesses)
-        elif not tame and isinstance(self.objective.likelihood, Gaussian) and job.singular.any():
+            fitting.finish_on_every_row()
+        if fitting.shared:
+            fitting.share(starts, guesses)
+        elif not tame and isinstance(self.objective.likelihood, Gaussian) and fitting.singular.any():
             with np.errstate(all="ignore"):
-                job.polish(Differentiator(program))
+                fitting.polish(Differentiator(program))
         for p in _signless(program):
             if (parameters[p].lower, parameters[p].upper) == (-math.inf, math.inf):
-                job.state[:, p] = np.abs(job.state[:, p])
-        return job.state[:, :-1], job.state[:, -1]
+                fitting.state[:, p] = np.abs(fitting.state[:, p])
+        return fitting.state[:, :-1], fitting.state[:, -1]
 
     def pools(self, parameters: int) -> bool:
         "Whether a joint fit of so many parameters adds the views' losses, rather than their logarithms."
@@ -83,8 +83,23 @@ class Fitter:
         rows = self.data.spans["rows"][ranked].astype(float)
         return float(aggregate_losses(losses[ranked], rows, int(AGGREGATES[self.objective.aggregate])))
 
-# %% ../../nbs/api/fitting/fitter.ipynb #a7791550
-class _Job:
+# %% ../../nbs/api/fitting/fitter.ipynb #fe461c3d
+def _polish(
+    differentiate: Differentiator, view: View, weights: Floats, parameters: Parameters, best: Floats, floor: float
+) -> None:
+    theta, free = best[:-1].copy(), parameters.free()
+    for attempt in range(6):
+        fitted, jacobian = differentiate(view.X.T, theta)
+        residuals, columns = weights * (view.y - fitted), weights[:, None] * jacobian[:, free]
+        if attempt and not np.mean(residuals**2) < best[-1]:
+            break
+        best[:] = *theta, max(float(np.mean(residuals**2)), floor)
+        lengths = np.linalg.norm(columns, axis=0) + 1e-300
+        theta[free] += np.linalg.lstsq(columns / lengths, residuals, rcond=1e-14)[0] / lengths
+        theta = np.clip(theta, *parameters.bounds)
+
+# %% ../../nbs/api/fitting/fitter.ipynb #15e53798
+class _Fitting:
     "One formula's fit. `state` has a row for each view: its values, then its loss."
 
     def __init__(self, fitter: Fitter, program: Program, parameters: Parameters, tame: bool, deadline: float) -> None:
@@ -158,20 +173,11 @@ class _Job:
         self.run(self.everyone, self.fitter.data, self.state[:, :-1], guesses=4, agreement=1)
 
     def polish(self, differentiate: Differentiator) -> None:
-        "Normal equations square the condition number, which a cubic in a date cannot afford. Go on without them."
-        free = self.parameters.free()
+        "Improve the views whose normal equations lost a direction."
         for position in np.flatnonzero(self.singular).tolist():
-            view, best = self.fitter.views[position], self.state[position]
-            theta, weights = best[:-1].copy(), self.fitter.objective.likelihood.weights(view)
-            for attempt in range(6):
-                fitted, jacobian = differentiate(view.X.T, theta)
-                residuals, columns = weights * (view.y - fitted), weights[:, None] * jacobian[:, free]
-                if attempt and not np.mean(residuals**2) < best[-1]:
-                    break
-                best[:] = *theta, max(np.mean(residuals**2), self.fitter.data.spans["floor"][position])
-                lengths = np.linalg.norm(columns, axis=0) + 1e-300
-                theta[free] += np.linalg.lstsq(columns / lengths, residuals, rcond=1e-14)[0] / lengths
-                theta = np.clip(theta, *self.parameters.bounds)
+            view, floor = self.fitter.views[position], self.fitter.data.spans["floor"][position]
+            weights = self.fitter.objective.likelihood.weights(view)
+            _polish(differentiate, view, weights, self.parameters, self.state[position], floor)
 
     def share(self, starts: Floats, guesses: int) -> None:
         "Turn separate fits into a joint one, trying the constants of a few views."
@@ -207,7 +213,7 @@ class _Job:
             )
         self.state = min(outcomes, key=lambda outcome: outcome[0])[1]
 
-
+# %% ../../nbs/api/fitting/fitter.ipynb #09caa1d7
 def _signless(program: Program) -> set[int]:
     "The parameters that occur only as the operand of an even function."
     users = [(int(node.arg), user.op) for node, user in pairwise(program) if node.op == Op.PARAM]

@@ -22,7 +22,7 @@ from ..kernels.vectors import copy, fill
 # %% auto #0
 __all__ = ['JOINT', 'solve_jointly']
 
-# %% ../../nbs/api/fitting/joint.ipynb #ba3849e8
+# %% ../../nbs/api/fitting/joint.ipynb #ed973064
 JOINT = np.dtype(
     [("reduced", "f8", (MAX_PARAMS, MAX_PARAMS))]
     + [(name, "f8", MAX_PARAMS) for name in ("constants", "gradient", "direction")]
@@ -50,7 +50,7 @@ def _add_view(work: Record, k: int, joint: int, weight: float, gradient: Floats)
                 entry -= solver.step[p] * normal[max(p, t), min(p, t)]
             work.joint.reduced[s, t] += weight * entry
 
-
+# %% ../../nbs/api/fitting/joint.ipynb #8e834c1b
 @kernel
 def solve_jointly(
     work: Record,
@@ -65,9 +65,7 @@ def solve_jointly(
     k, everything = formula.params, solver.free
     joint, solver.free = tree.shared & everything, everything & ~tree.shared
     constants, gradient = work.joint.constants, work.joint.gradient
-    place_thresholds(
-        work, formula, data, Trial(0, state[0][: len(data.spans)], pooled), joint & work.tape.tree.thresholds
-    )
+    place_thresholds(work, formula, data, Trial(0, state[0][: len(data.spans)], pooled), joint & tree.thresholds)
     copy(constants, state[0, 0], k)
     best, stride = math.inf, 1.0
     for attempt in range(effort.passes):

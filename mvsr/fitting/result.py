@@ -35,11 +35,27 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% auto #0
-__all__ = ['Fit']
+__all__ = ['view_scores', 'Fit']
 
-# %% ../../nbs/api/fitting/result.ipynb #2d36438a
+# %% ../../nbs/api/fitting/result.ipynb #e8861fd4
+def view_scores(program: Program, values: Floats, views: Views) -> dict[str, Any]:
+    "The columns of `Fit.scores`."
+    each, n = list(views.values()), views.lengths
+    firsts, y = n.cumsum() - n, np.concatenate([view.y for view in each])
+    columns = {i: np.concatenate([view.X[:, i] for view in each]) for i in slots(program, Op.INPUT)}
+    inputs = [columns.get(i, y) for i in range(len(views.inputs))]
+    squares = (y - evaluate(program, inputs, np.repeat(values.T, n, axis=1))) ** 2
+    mse, variance = np.add.reduceat(squares, firsts) / n, np.array([view.y.var() for view in each])
+    tiny = 1e-28 * np.add.reduceat(y**2, firsts) / n
+    # As in scikit-learn, a constant target scores 1 if it is met and 0 if not.
+    r2 = np.where(variance > tiny, 1 - mse / np.where(variance > tiny, variance, 1), mse <= 1e8 * tiny)
+    scores = {"n": n, "mse": mse, "r2": r2}
+    if each[0].error is not None:
+        scores["chi2"] = np.add.reduceat(squares / np.concatenate([view.error for view in each]) ** 2, firsts)
+    return scores
+
+# %% ../../nbs/api/fitting/result.ipynb #febb7040
 def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sympy.Expr:
-    "Replace symbols without multiplying out: `exp(9.0*(x - 900.0))` would become 0 times infinity."
     if not expr.args:
         return replacements[expr.name] if expr.is_Symbol else expr
     args = [_substituted(arg, replacements) for arg in expr.args]
@@ -47,17 +63,22 @@ def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sy
         args = [sympy.Mul(*numbers), *(arg for arg in args if not arg.is_Number)]
     return expr.func(*args, evaluate=all(arg.is_Atom for arg in args) and not expr.is_Function)
 
-
+# %% ../../nbs/api/fitting/result.ipynb #d094a2ea
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    "A formula fitted to each of several views."
+    """A formula fitted to each of several views. Besides the members below, it has these attributes.
+
+    - `views`: The data.
+    - `losses`: The loss of each view, as an array.
+    - `loss`: Their aggregate.
+    """
 
     views: Views
     source: Model | Program  # An engine's program is tidied into a model on demand
     source_parameters: Parameters
     source_values: Floats
-    losses: Floats  # Of each view
-    loss: float  # Their aggregate
+    losses: Floats
+    loss: float
     objective: Objective
     complexity: float = math.nan  # Set by a search
     functions: Functions | None = None  # The defined operators of an engine's program
@@ -80,7 +101,7 @@ class Fit:
 
     @property
     def program(self) -> Program:
-        "The formula as it was fitted; its parameters are the columns of `source_values`."
+        "Internal: the formula as it was fitted; its parameters are the columns of `source_values`."
         return self.source.program if isinstance(self.source, Model) else self.source
 
     @property
@@ -112,29 +133,18 @@ class Fit:
         "A row for each view, and a column for each parameter."
         return self._frame(self._tidied[1])
 
-    def predict(
-        self,
-        X: Any,  # A DataFrame with the input columns, or an array with a row for each point
-        view: Any = None,  # The view's name; not needed if there is only one
-    ) -> Floats:
-        "The formula with one view's values."
+    def predict(self, X: Any, view: Any = None) -> Floats:
+        """The formula with one view's values.
+
+        - `X`: A DataFrame with the input columns, or an array with a row for each point.
+        - `view`: The view's name. Not needed if there is only one.
+        """
         return evaluate(self.model.program, self.model.columns(X), self._tidied[1][self._position(view)])
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        views, n = list(self.views.values()), self.views.lengths
-        firsts, y = n.cumsum() - n, np.concatenate([view.y for view in views])
-        columns = {i: np.concatenate([v.X[:, i] for v in views]) for i in slots(self.model.program, Op.INPUT)}
-        inputs = [columns.get(i, y) for i in range(len(self.views.inputs))]
-        squares = (y - evaluate(self.model.program, inputs, np.repeat(self._tidied[1].T, n, axis=1))) ** 2
-        mse, variance = np.add.reduceat(squares, firsts) / n, np.array([view.y.var() for view in views])
-        tiny = 1e-28 * np.add.reduceat(y**2, firsts) / n
-        # As in scikit-learn, a constant target scores 1 if it is met and 0 if not.
-        r2 = np.where(variance > tiny, 1 - mse / np.where(variance > tiny, variance, 1), mse <= 1e8 * tiny)
-        scores = self._frame({"n": n, "mse": mse, "r2": r2}, ["n", "mse", "r2"])
-        if views[0].error is not None:
-            scores["chi2"] = np.add.reduceat(squares / np.concatenate([view.error for view in views]) ** 2, firsts)
-        return scores
+        scores = view_scores(self.model.program, self._tidied[1], self.views)
+        return self._frame(scores, list(scores))
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -161,16 +171,19 @@ class Fit:
         return self._frame(np.sqrt(self._uncertainty.covariances.diagonal(axis1=1, axis2=2)))
 
     def covariance(self, view: Any = None) -> pd.DataFrame:
-        "The covariance of one view's values."
+        """The covariance of one view's values.
+
+        - `view`: The view's name. Not needed if there is only one.
+        """
         names = list(self.model.parameters)
         return pd.DataFrame(self._uncertainty.covariances[self._position(view)], names, names, copy=True)
 
-    def minos(
-        self,
-        view: Any = None,  # One view; by default, all
-        cl: float | None = None,  # The confidence level, such as 0.95; by default, one sigma
-    ) -> pd.DataFrame:
-        "Profile-likelihood intervals, from `value + lower` to `value + upper`. NaN where Minos fails."
+    def minos(self, view: Any = None, cl: float | None = None) -> pd.DataFrame:
+        """Profile-likelihood intervals, from `value + lower` to `value + upper`. NaN where Minos fails.
+
+        - `view`: One view's name. By default, all the views.
+        - `cl`: The confidence level, such as 0.95. By default, one sigma.
+        """
         positions = list(range(len(self.views))) if view is None else [self._position(view)]
         index = pd.MultiIndex.from_product(
             [self.values.index[positions], self.model.parameters], names=["view", "parameter"]
@@ -179,21 +192,28 @@ class Fit:
         return table.assign(value=self._tidied[1][positions].ravel())[["value", "lower", "upper"]]
 
     def minuit(self, view: Any = None) -> Minuit:
-        "A new `iminuit.Minuit` at one view's minimum. Shared constants are fixed in it."
+        """A new `iminuit.Minuit` at one view's minimum. Shared constants are fixed in it.
+
+        - `view`: The view's name. Not needed if there is only one.
+        """
         if not self.model.parameters:
             raise ValueError("The formula has no parameters to minimise.")
         return self._uncertainty.minuit(self._position(view))
 
     def band(self, X: Any, view: Any = None) -> Floats:
-        "The one-sigma error of `predict`, from the errors of the values."
+        """The one-sigma error of `predict`, from the errors of the values.
+
+        - `X`: A DataFrame with the input columns, or an array with a row for each point.
+        - `view`: The view's name. Not needed if there is only one.
+        """
         return self._uncertainty.band(self._position(view), self.model.columns(X))
 
-    def sympy(
-        self,
-        view: Any = None,
-        inputs: Sequence[str] | None = None,  # Other names for the inputs
-    ) -> sympy.Expr:
-        "The formula with one view's values written in."
+    def sympy(self, view: Any = None, inputs: Sequence[str] | None = None) -> sympy.Expr:
+        """The formula with one view's values written in, and any defined operator written out.
+
+        - `view`: The view's name. Not needed if there is only one.
+        - `inputs`: Other names for the inputs.
+        """
         numbers = [sympy.Float(value, 17) for value in self._tidied[1][self._position(view)]]
         symbols = map(sympy.Symbol, inputs or self.model.inputs)
         names = (*self.model.parameters, *self.model.inputs)
@@ -208,7 +228,10 @@ class Fit:
         return pd.concat([*pairs, self.scores], axis=1)
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        "Write `table()`. A name that a spreadsheet would run as a formula gets a leading apostrophe."
+        """Write `table()`. A name that a spreadsheet would run as a formula gets a leading apostrophe.
+
+        - `path`: The file to write.
+        """
         write_atomically(path, display.table_csv(self.table()))
 
     def to_latex(self) -> str:
@@ -216,7 +239,11 @@ class Fit:
         return display.values_latex(self.values, self.errors, self.scores["r2"])
 
     def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        "Data, curves and residuals; for several inputs, predicted against observed. See `mvsr.plots`."
+        """Draw data, curves and residuals; for several inputs, predicted against observed.
+
+        - `ax`: The axes to draw on. By default, those of a new figure.
+        - `options`: Passed to `plots.plot_fit`, or for several inputs to `plots.plot_predictions`.
+        """
         return (plots.plot_fit if len(self.views.inputs) == 1 else plots.plot_predictions)(self, ax, **options)
 
     def _summary(self) -> pd.DataFrame:
@@ -230,7 +257,10 @@ class Fit:
         return notes
 
     def report(self, errors: bool = True) -> str:
-        "The formula and `table()` as text."
+        """The formula and `table()` as text.
+
+        - `errors`: Whether to work out the errors, and show them.
+        """
         table = self.table() if errors else self._summary()
         return "\n".join([f"{self.views.target} = {self.model}", *self._notes(), display.table_text(table)])
 

@@ -18,7 +18,7 @@ from ..operators import ARITY, BY_CODE, DEGREES, IS_DEFINED, PARITY, UNITS, Op, 
 # %% auto #0
 __all__ = ['pool_type', 'apply_numpy', 'normalise']
 
-# %% ../../nbs/api/formulas/algebra.ipynb #4e995773
+# %% ../../nbs/api/formulas/algebra.ipynb #07191710
 _NUMBER, _INPUT = 0, len(Scope) + 1  # The levels between are those of the scopes, the widest first
 
 
@@ -27,7 +27,7 @@ def pool_type(nodes: int, views: int) -> np.dtype[Any]:
     return np.dtype(
         [("values", "f8", (nodes, views)), ("arg", "f8", nodes)]
         + [(name, "i8", nodes) for name in ("op", "left", "right", "level", "free")]
-        + [("shape", "u8", nodes), ("identity", "u8", nodes)]  # Hashes: without and with parameters' names
+        + [("outline", "u8", nodes), ("identity", "u8", nodes)]  # Hashes: without and with parameters' names
         + [(name, "i8", 2 * MAX_NODES) for name in ("stack", "todo")]
         + [(name, "i8", (2, MAX_NODES)) for name in ("item", "sign")]  # The terms of a sum; the factors of a product
         + [("uses", "i8", MAX_NODES), ("count", "i8"), ("views", "i8"), ("allowed", "i8")]
@@ -39,7 +39,7 @@ def apply_numpy(op: int, out: Floats, a: Floats, b: Floats, n: int) -> None:
     "`out = a op b` on the first `n` items. Compiled code has a kernel in its place."
     out[:n] = BY_CODE[op].numpy(*(a[:n], b[:n])[: ARITY[op]])
 
-
+# %% ../../nbs/api/formulas/algebra.ipynb #2b18fe9d
 def _allows(pool: Record, op: int) -> bool:
     return bool(pool.allowed >> op & 1)
 
@@ -50,7 +50,7 @@ def _new(pool: Record, op: int, arg: float, level: int) -> int:
     pool.count = node + 1
     pool.op[node], pool.arg[node], pool.level[node], pool.free[node] = op, arg, level, False
     pool.identity[node] = mix(np.uint64(op), np.float64(arg).view(np.uint64))
-    pool.shape[node] = np.uint64(level) if op == Op.PARAM else pool.identity[node]
+    pool.outline[node] = np.uint64(level) if op == Op.PARAM else pool.identity[node]
     return int(node)
 
 
@@ -70,7 +70,7 @@ def _join(pool: Record, op: int, a: int, b: int) -> int:
     level = max(pool.level[a], pool.level[b])
     node = _new(pool, op, 0.0, level)
     pool.left[node], pool.right[node] = a, b
-    pool.shape[node] = mix(mix(np.uint64(op), pool.shape[a]), pool.shape[b])
+    pool.outline[node] = mix(mix(np.uint64(op), pool.outline[a]), pool.outline[b])
     pool.identity[node] = mix(mix(np.uint64(op), pool.identity[a]), pool.identity[b])
     if level == _INPUT:
         return node
@@ -85,7 +85,7 @@ def _join(pool: Record, op: int, a: int, b: int) -> int:
             # A tied parameter that loses one of its places may now be free.
             pool.again |= min(pool.level[a], pool.level[b]) > _NUMBER and not (pool.free[a] and pool.free[b])
             pool.op[node], pool.arg[node], pool.free[node] = pool.op[swallower], pool.arg[swallower], True
-            pool.shape[node], pool.identity[node] = pool.shape[swallower], pool.identity[swallower]
+            pool.outline[node], pool.identity[node] = pool.outline[swallower], pool.identity[swallower]
     return node
 
 
@@ -94,7 +94,7 @@ def _later(pool: Record, op: int, a: int, b: int) -> int:
     pool.again = True
     return _join(pool, op, a, b)
 
-# %% ../../nbs/api/formulas/algebra.ipynb #7751abfd
+# %% ../../nbs/api/formulas/algebra.ipynb #20fd6195
 def _opposite(plus: int) -> int:
     return int(Op.SUB.value if plus == Op.ADD else Op.DIV.value)
 
@@ -104,7 +104,7 @@ def _precedes(pool: Record, a: int, b: int) -> bool:
         return bool(mix(pool.salt, pool.identity[a]) < mix(pool.salt, pool.identity[b]))
     rank_a = _INPUT if pool.level[a] == _INPUT else -pool.level[a] - 4 * pool.free[a]
     rank_b = _INPUT if pool.level[b] == _INPUT else -pool.level[b] - 4 * pool.free[b]
-    return bool(rank_a < rank_b or (rank_a == rank_b and pool.shape[a] < pool.shape[b]))
+    return bool(rank_a < rank_b or (rank_a == rank_b and pool.outline[a] < pool.outline[b]))
 
 
 def _flatten(pool: Record, plus: int, a: int, b: int, sign_of_b: int) -> tuple[int, int]:
@@ -165,7 +165,7 @@ def _assemble(pool: Record, plus: int, count: int) -> tuple[int, int]:
             negative = node if negative < 0 else _join(pool, plus, negative, node)
     return positive, negative
 
-# %% ../../nbs/api/formulas/algebra.ipynb #199633cc
+# %% ../../nbs/api/formulas/algebra.ipynb #9a19ca58
 def _merge_factors(pool: Record, count: int) -> None:
     "Turn `t*t` into a square, and a product of exponentials into one."
     item, sign = pool.item[1], pool.sign[1]
@@ -209,7 +209,7 @@ def _product(pool: Record, a: int, b: int, sign_of_b: int) -> int:
     node = node if bottom < 0 else _join(pool, Op.DIV, node, bottom)
     return node if outer > 0 else _join(pool, Op.NEG, node, node)
 
-
+# %% ../../nbs/api/formulas/algebra.ipynb #6bb6aa94
 def _merge_like_terms(pool: Record, i: int, j: int) -> None:
     "Turn `A*t + B*t` into `A*t`."
     a, b, signs = pool.item[0, i], pool.item[0, j], pool.sign[0, i] * pool.sign[0, j]

@@ -58,7 +58,7 @@ def reading_order(expr: sympy.Expr) -> list[str]:
     names = {symbol.name for symbol in expr.free_symbols}
     return [name for name in dict.fromkeys(found) if name in names]
 
-# %% ../../nbs/api/formulas/model.ipynb #419e4f20
+# %% ../../nbs/api/formulas/model.ipynb #23bdcd8b
 def _stand_ins(names: Collection[str], inputs: Sequence[str]) -> dict[str, str]:
     if not inputs or any(name in inputs for name in names) or not names:
         return {}
@@ -70,7 +70,7 @@ def _stand_ins(names: Collection[str], inputs: Sequence[str]) -> dict[str, str]:
         raise ValueError(f"The formula uses none of the inputs, which are {listing(inputs)}.")
     return positional
 
-
+# %% ../../nbs/api/formulas/model.ipynb #c3dda21e
 @dataclass(frozen=True, repr=False)
 class Model:
     """A family of functions f(x; θ). `Model.parse` is the usual way to make one.

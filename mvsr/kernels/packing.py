@@ -19,7 +19,7 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['LANES', 'EXACT', 'SPAN', 'Data', 'pack', 'sample']
 
-# %% ../../nbs/api/kernels/packing.ipynb #bea98c65
+# %% ../../nbs/api/kernels/packing.ipynb #a86e1496
 LANES = 8
 # A mean squared error this far below the mean of y² is rounding, and the fit is exact.
 EXACT = 1e-20
@@ -41,7 +41,7 @@ class Data(NamedTuple):
     box: Floats  # The least and greatest value of each input, by view
     loss: int
 
-
+# %% ../../nbs/api/kernels/packing.ipynb #58e5583c
 @entry
 def _gather(X: Floats, y: Floats, weights: Floats, deviations: Floats, data: Data) -> None:
     first = 0
@@ -86,7 +86,7 @@ def pack(views: Sequence[View], weights: Floats | None = None, loss: int = 0) ->
     _gather(np.ascontiguousarray(X), y, weights, deviations, data)
     return data
 
-
+# %% ../../nbs/api/kernels/packing.ipynb #ced1b474
 def sample(data: Data, views: Ints, most_rows: int) -> Data:
     "Some of the views, each cut to its leading rows. The table is not copied."
     spans, most = data.spans[views], most_rows // LANES * LANES

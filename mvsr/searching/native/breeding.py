@@ -102,7 +102,7 @@ def remember(seen: NDArray[np.uint64], tasks: NDArray[Any], run: int) -> int:
             seen[place] = (task.hash & ~_TALLY) | np.uint64((run & 255) << 3 | min(fits + 1, 7))
     return new
 
-# %% ../../../nbs/api/searching/native/breeding.ipynb #f18be664
+# %% ../../../nbs/api/searching/native/breeding.ipynb #09f627f2
 _DEFINED = sum(1 << op for op in Op if IS_DEFINED[op])
 
 
@@ -121,7 +121,7 @@ def _copy_values(out: Record, source: Record, views: int) -> None:
         copy(out.values[p], source.values[p], views)
     copy(out.losses, source.losses, views)
 
-
+# %% ../../../nbs/api/searching/native/breeding.ipynb #c8575d2f
 @inlined
 def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
     "Make a child that keeps to the rules, and leave it prepared."
@@ -150,7 +150,7 @@ def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
         edit(editor, child, donor, spare, context.edits, SHRINK, rules, pool.views)
     return False
 
-
+# %% ../../../nbs/api/searching/native/breeding.ipynb #b6fd36ce
 @kernel
 def _first_view(work: Record, losses: Floats, views: int, aggregate: int) -> int:
     "Under `max`, the parent's worst view is the likeliest to end the race."

@@ -233,7 +233,7 @@ def _random_operator(editor: Record, rules: Record, arity: int) -> int:
         if (op != Op.NEG and op != Op.POW) or uniform(editor) < 0.3:
             return int(op)
 
-# %% ../../../nbs/api/searching/native/variation.ipynb #7810acd8
+# %% ../../../nbs/api/searching/native/variation.ipynb #067a1bf4
 _nearest = compiled(nearest_literal)
 _SMALL_NUMBERS = (1.0, 1.0, 1.0, 2.0, 2.0, -1.0, 3.0, 0.5)
 
@@ -271,7 +271,7 @@ def _spell(editor: Record, word: int, out: Record, formula: Record, site: int, r
         if (word == Word.own or word == Word.share) and op == Op.PARAM:
             copy(formula.values[p], formula.values[int(arg)], views)
 
-
+# %% ../../../nbs/api/searching/native/variation.ipynb #31425ada
 @kernel
 def _splice(formula: Record, first: int, last: int, new: Record) -> None:
     "Put `new` in the place of the nodes from `first` to `last`."
