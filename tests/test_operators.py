@@ -113,7 +113,9 @@ def law_of(row):
 
 @every_row
 def test_fit_needs_no_start(row):
-    assert mvsr.fit(*law_of(row)).scores.r2.min() > 1 - 1e-12
+    fit = mvsr.fit(*law_of(row))
+    assert fit.scores.r2.min() > 1 - 1e-12
+    assert float(fit.sympy(0).subs("x", 3.0)) == pytest.approx(fit.predict([3.0], 0)[0])
 
 
 @every_row

@@ -156,9 +156,13 @@ def merge(pool: Record, merger: Record, formula: Record) -> bool:
             pass
     return False
 
-# %% ../../nbs/api/formulas/merging.ipynb #872cdd30
+# %% ../../nbs/api/formulas/merging.ipynb #cf192a54
 def _attributes(record: Record) -> SimpleNamespace:
-    return SimpleNamespace(**{name: record[name] for name in record.dtype.names})
+    parts = {name: record[name] for name in record.dtype.names}
+    # NumPy's integers are slow to compare with an opcode, so they become Python's.
+    return SimpleNamespace(
+        **{name: part.astype(object) if part.dtype.kind == "i" else part for name, part in parts.items()}
+    )
 
 
 def merged(program: Program, values: Sequence[float]) -> tuple[Program, list[float]] | None:

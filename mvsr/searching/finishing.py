@@ -44,7 +44,7 @@ class Finisher:
             self.views, candidate.program, parameters, values, losses, loss, objective, candidate.complexity, functions
         )
 
-# %% ../../nbs/api/searching/finishing.ipynb #a055d43d
+# %% ../../nbs/api/searching/finishing.ipynb #f0760d3d
 def _front(candidates: Sequence[Candidate], criterion: Criterion) -> set[Any]:
     return {c.key for c in pareto_front(candidates, best_first(candidates, criterion)[0])} if candidates else set()
 
@@ -54,7 +54,7 @@ def _fit_front(standing: list[Candidate], fits: dict[Any, Fit], finisher: Finish
     front = _front(standing, finisher.criterion)
     while candidate := next((c for c in standing if c.key in front and c.key not in fits), None):
         fit = finisher.fit(candidate, budget.deadline(Phase.FINISHING) if fits else math.inf)
-        if fit.loss < math.inf and (fits or fit.size <= finisher.largest):
+        if fit.loss < math.inf:
             fits[candidate.key] = fit
         else:
             standing[:] = [c for c in standing if c.key != candidate.key]
@@ -64,13 +64,17 @@ def _fit_front(standing: list[Candidate], fits: dict[Any, Fit], finisher: Finish
 def finalists(candidates: Sequence[Candidate], finisher: Finisher, budget: Budget) -> tuple[list[Fit], Fit]:
     "Fits of the candidates that may be on the front, and the best of them."
     standing, fits = list(candidates), dict[Any, Fit]()
-    with budget.interruptible():  # The best are done first.
-        _fit_front(standing, fits, finisher, budget)
-        beaten = set(fits) - _front([Candidate.of(fit) for fit in fits.values()], finisher.criterion)
-        _fit_front([c for c in standing if c.key not in beaten], fits, finisher, budget)
-    if budget.interrupted and not fits:
-        raise KeyboardInterrupt
-    if not fits:
-        raise ValueError("The search found no formula within its limits; allow more time, size or operators.")
-    in_order = (fits[c.key] for c in best_first([Candidate.of(fit) for fit in fits.values()], finisher.criterion))
-    return list(fits.values()), next(fit for fit in in_order if fit.size <= finisher.largest)
+    while standing:
+        with budget.interruptible():  # The best are done first.
+            _fit_front(standing, fits, finisher, budget)
+            beaten = set(fits) - _front([Candidate.of(fit) for fit in fits.values()], finisher.criterion)
+            if beaten:
+                _fit_front([c for c in standing if c.key not in beaten], fits, finisher, budget)
+        if budget.interrupted and not fits:
+            raise KeyboardInterrupt
+        for best in best_first([Candidate.of(fit) for fit in fits.values()], finisher.criterion)[:1]:
+            if fits[best.key].size <= finisher.largest:
+                return list(fits.values()), fits[best.key]
+            del fits[best.key]
+            standing = [c for c in standing if c.key != best.key]
+    raise ValueError("The search found no formula within its limits; allow more time, size or operators.")

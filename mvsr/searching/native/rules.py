@@ -17,7 +17,7 @@ from ..options import Settings
 # %% auto #0
 __all__ = ['RULES', 'pack_rules', 'nearest_literal', 'obeys', 'check_start']
 
-# %% ../../../nbs/api/searching/native/rules.ipynb #903dbe2f
+# %% ../../../nbs/api/searching/native/rules.ipynb #d4270997
 RULES = np.dtype(
     [(name, "i8") for name in ("allowed", "max_size", "min_params", "max_params", "max_shared", "inputs")]
     + [("operators", "i8", (3, len(Op))), ("counts", "i8", 3)]  # The allowed ones of each arity
@@ -30,10 +30,11 @@ def pack_rules(settings: Settings, inputs: int) -> Record:
     "A search's limits, for the kernels."
     rules, chosen = new_record(RULES), settings.operator_set.codes
     leaves = [Op.INPUT, Op.NUMBER, Op.PARAM]
-    rules.allowed = sum(1 << op for op in {*leaves, *chosen, *(op for c in chosen for op in _IMPLIED.get(c, ()))})
-    for op in (op for op in Op if rules.allowed >> op & 1):
-        rules.operators[ARITY[op], rules.counts[ARITY[op]]] = op
-        rules.counts[ARITY[op]] += 1
+    allowed = {*leaves, *chosen, *(op for c in chosen for op in _IMPLIED.get(c, ()))}
+    rules.allowed = sum(1 << op for op in allowed)
+    for arity in (1, 2):
+        choices = [op for op in sorted(allowed) if ARITY[op] == arity]
+        rules.operators[arity, : len(choices)], rules.counts[arity] = choices, len(choices)
     rules.max_size, rules.max_shared, rules.inputs = settings.max_size, settings.max_shared, inputs
     rules.min_params, rules.max_params = settings.min_params, settings.max_params
     for outer, inner in settings.forbid:
