@@ -83,7 +83,7 @@ def test_intervals_hold_every_value(row):
     for _ in range(150):
         box = np.sort(rng.normal(size=(2, row.arity)) * rng.choice([0.5, 4]), axis=0)
         dense = evaluate(on(row, Op.INPUT), rng.uniform(*box, (4000, row.arity)).T, [])
-        data = pack([mvsr.View(box, [-1e300, 1e300])])
+        data = pack([mvsr.View(box, [-1e100, 1e100])])
         if is_tame(tape, formula, data, 0, np.empty(0)):
             low, high = tape.value[row.arity, :2]
             assert low - 1e-12 <= dense.min() and dense.max() <= high + 1e-12, box

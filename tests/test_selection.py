@@ -98,7 +98,7 @@ def test_size_is_that_of_the_printed_formula():
     result = search(mvsr.datasets.example("light_curves"), max_size=12)
     for fit in [*result.front, *result.top(30)]:
         assert fit.size == mvsr.Model.parse(str(fit.model), fit.views.inputs).size <= 12
-    sizes = {"A*exp(-B*x)": 6, "-A/x": 3, "(A*x)**2": 5, "2*(A + x)": 7, "x - A": 3}
+    sizes = {"A*exp(-B*x)": 6, "-A/x": 3, "(A*x)**2": 5, "2*(A + x)": 7, "x - A": 3, "5*x/2": 5, "-1/(2*x)": 5}
     assert {text: mvsr.Model.parse(text).size for text in sizes} == sizes
 
 

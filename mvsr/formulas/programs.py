@@ -143,7 +143,7 @@ def to_sympy(
 
     return fold(program, leaf, branch)
 
-# %% ../../nbs/api/formulas/programs.ipynb #e0b46448
+# %% ../../nbs/api/formulas/programs.ipynb #1760e7f9
 SHORT_POWERS = {2.0: Op.SQUARE, 3.0: Op.CUBE, 0.5: Op.SQRT}
 
 
@@ -172,12 +172,15 @@ def from_sympy(
             plus = [walk(term) for term in part.args if term.as_coeff_Mul()[0] >= 0]
             return _chain(Op.SUB, [_chain(Op.ADD, plus) if plus else (*minus.pop(), Node(Op.NEG)), *minus])
         factors = sympy.Mul.make_args(part)
-        if factors[0] == -1:
+        if factors[0].is_Rational and factors[0].p == -1:
             return (*walk(-part), Node(Op.NEG))
         below = [factor for factor in factors if factor.is_Pow and factor.exp.is_Number and factor.exp < 0]
         if part.is_Mul or below:
-            above = [walk(factor) for factor in factors if factor not in below] or [(Node(Op.NUMBER, 1.0),)]
-            return _chain(Op.DIV, [_chain(Op.MUL, above), *(walk(factor.base**-factor.exp) for factor in below)])
+            top, bottom = factors[0].as_numer_denom() if factors[0].is_Rational else (None, 1)  # 5*x/2, as it prints
+            numerators = [factor for factor in (factors if top is None else [top, *factors[1:]]) if factor not in below]
+            above = [walk(factor) for factor in numerators if factor is not sympy.S.One] or [(Node(Op.NUMBER, 1.0),)]
+            divisors = [factor.base**-factor.exp for factor in below] + [bottom] * (bottom != 1)
+            return _chain(Op.DIV, [_chain(Op.MUL, above), *map(walk, divisors)])
         if part.is_Pow:
             exponent = float(part.exp) if part.exp.is_Number else math.nan
             if exponent in SHORT_POWERS:
