@@ -29,7 +29,7 @@ def measure(seed: int) -> dict[str, float]:
     found = {}
     for name, options in PROBLEMS.items():
         views = mvsr.datasets.load(name)
-        mvsr.search(views, max_evaluations=100, progress=False)
+        mvsr.search(views, max_evaluations=100, progress=False, **options)  # Compiles what these options need.
         began = time.perf_counter()
         result = mvsr.search(views, max_evaluations=100_000, seed=seed, n_jobs=1, progress=False, **options)
         found[f"distinct formulas a second, {name}"] = result.evaluations / (time.perf_counter() - began)
