@@ -18,7 +18,7 @@ from ..operators import ARITY, BY_CODE, DEGREES, IS_DEFINED, PARITY, UNITS, Op, 
 # %% auto #0
 __all__ = ['pool_type', 'apply_numpy', 'normalise']
 
-# %% ../../nbs/api/formulas/algebra.ipynb #07191710
+# %% ../../nbs/api/formulas/algebra.ipynb #f85b9c51
 _NUMBER, _INPUT = 0, len(Scope) + 1  # The levels between are those of the scopes, the widest first
 
 
@@ -29,7 +29,7 @@ def pool_type(nodes: int, views: int) -> np.dtype[Any]:
         + [(name, "i8", nodes) for name in ("op", "left", "right", "level", "free")]
         + [("outline", "u8", nodes), ("identity", "u8", nodes)]  # Hashes: without and with parameters' names
         + [(name, "i8", 2 * MAX_NODES) for name in ("stack", "todo")]
-        + [(name, "i8", (2, MAX_NODES)) for name in ("item", "sign")]  # The terms of a sum; the factors of a product
+        + [(name, "i8", (2, MAX_NODES)) for name in ("items", "sign")]  # The terms of a sum; the factors of a product
         + [("uses", "i8", MAX_NODES), ("count", "i8"), ("views", "i8"), ("allowed", "i8")]
         + [("again", "i8"), ("failed", "i8"), ("salt", "u8")]
     )
@@ -94,7 +94,7 @@ def _later(pool: Record, op: int, a: int, b: int) -> int:
     pool.again = True
     return _join(pool, op, a, b)
 
-# %% ../../nbs/api/formulas/algebra.ipynb #20fd6195
+# %% ../../nbs/api/formulas/algebra.ipynb #7451692c
 def _opposite(plus: int) -> int:
     return int(Op.SUB.value if plus == Op.ADD else Op.DIV.value)
 
@@ -109,7 +109,7 @@ def _precedes(pool: Record, a: int, b: int) -> bool:
 
 def _flatten(pool: Record, plus: int, a: int, b: int, sign_of_b: int) -> tuple[int, int]:
     "List the items of `a ± b`, for `plus` ADD or MUL. Returns their number and the sign taken out of a product."
-    item, sign = pool.item[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
+    item, sign = pool.items[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
     pool.todo[0], pool.todo[1], pool.todo[2], pool.todo[3] = a, 1, b, sign_of_b
     top, count, outer = 4, 0, 1
     while top:
@@ -135,7 +135,7 @@ def _flatten(pool: Record, plus: int, a: int, b: int, sign_of_b: int) -> tuple[i
 
 
 def _sort(pool: Record, plus: int, count: int) -> None:
-    item, sign = pool.item[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
+    item, sign = pool.items[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
     for i in range(1, count):
         while i and (sign[i] != 0) and (sign[i - 1] == 0 or _precedes(pool, item[i], item[i - 1])):
             item[i], item[i - 1], sign[i], sign[i - 1] = item[i - 1], item[i], sign[i - 1], sign[i]
@@ -144,7 +144,7 @@ def _sort(pool: Record, plus: int, count: int) -> None:
 
 def _assemble(pool: Record, plus: int, count: int) -> tuple[int, int]:
     "Join the positive items and the negative ones, after merging constants. -1 stands for none."
-    item, sign = pool.item[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
+    item, sign = pool.items[int(plus == Op.MUL)], pool.sign[int(plus == Op.MUL)]
     _sort(pool, plus, count)
     positive = negative = -1
     for i in range(count):
@@ -165,10 +165,10 @@ def _assemble(pool: Record, plus: int, count: int) -> tuple[int, int]:
             negative = node if negative < 0 else _join(pool, plus, negative, node)
     return positive, negative
 
-# %% ../../nbs/api/formulas/algebra.ipynb #9a19ca58
+# %% ../../nbs/api/formulas/algebra.ipynb #b07e7ec5
 def _merge_factors(pool: Record, count: int) -> None:
     "Turn `t*t` into a square, and a product of exponentials into one."
-    item, sign = pool.item[1], pool.sign[1]
+    item, sign = pool.items[1], pool.sign[1]
     for i in range(count):
         if sign[i] < 0 and pool.op[item[i]] == Op.EXP and _absorbs(pool, pool.left[item[i]]):
             flipped = _later(pool, Op.NEG, pool.left[item[i]], pool.left[item[i]])
@@ -196,23 +196,23 @@ def _absorbs(pool: Record, node: int) -> bool:
 def _product(pool: Record, a: int, b: int, sign_of_b: int) -> int:
     count, outer = _flatten(pool, Op.MUL, a, b, sign_of_b)
     for i in range(count):
-        node = pool.item[1, i]
+        node = pool.items[1, i]
         if _equals(pool, node, 0.0):
             pool.failed |= pool.sign[1, i] <= 0
             pool.again = True
             return int(node)
         if outer < 0 and pool.free[node]:
-            pool.item[1, i], outer = _join(pool, Op.NEG, node, node), 1
+            pool.items[1, i], outer = _join(pool, Op.NEG, node, node), 1
     _merge_factors(pool, count)
     top, bottom = _assemble(pool, Op.MUL, count)
     node = _number(pool, 1.0) if top < 0 else top
     node = node if bottom < 0 else _join(pool, Op.DIV, node, bottom)
     return node if outer > 0 else _join(pool, Op.NEG, node, node)
 
-# %% ../../nbs/api/formulas/algebra.ipynb #6bb6aa94
+# %% ../../nbs/api/formulas/algebra.ipynb #6005b569
 def _merge_like_terms(pool: Record, i: int, j: int) -> None:
     "Turn `A*t + B*t` into `A*t`."
-    a, b, signs = pool.item[0, i], pool.item[0, j], pool.sign[0, i] * pool.sign[0, j]
+    a, b, signs = pool.items[0, i], pool.items[0, j], pool.sign[0, i] * pool.sign[0, j]
     while pool.op[a] == pool.op[b] and (pool.op[a] == Op.MUL or pool.op[a] == Op.DIV):
         if pool.identity[pool.right[a]] != pool.identity[pool.right[b]]:
             return
@@ -227,11 +227,11 @@ def _sum(pool: Record, a: int, b: int, sign_of_b: int) -> int:
     for i in range(count):
         for j in range(i + 1, count if _allows(pool, Op.MUL) else 0):
             _merge_like_terms(pool, i, j)
-            same = pool.identity[pool.item[0, i]] == pool.identity[pool.item[0, j]]
+            same = pool.identity[pool.items[0, i]] == pool.identity[pool.items[0, j]]
             if same and pool.sign[0, i] * pool.sign[0, j] > 0:
-                pool.item[0, i], pool.sign[0, j] = _later(pool, Op.MUL, _number(pool, 2.0), pool.item[0, i]), 0
-        if pool.sign[0, i] < 0 and _absorbs(pool, pool.item[0, i]):
-            pool.item[0, i], pool.sign[0, i] = _product(pool, pool.item[0, i], _number(pool, -1.0), 1), 1
+                pool.items[0, i], pool.sign[0, j] = _later(pool, Op.MUL, _number(pool, 2.0), pool.items[0, i]), 0
+        if pool.sign[0, i] < 0 and _absorbs(pool, pool.items[0, i]):
+            pool.items[0, i], pool.sign[0, i] = _product(pool, pool.items[0, i], _number(pool, -1.0), 1), 1
     added, taken = _assemble(pool, Op.ADD, count)
     if taken < 0:
         return _number(pool, 0.0) if added < 0 else added
