@@ -1,19 +1,24 @@
 """The notebooks run, and `mvsr/` is their export."""
 
+import multiprocessing
 import os
 import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
+from execnb.shell import CaptureShell
 
 import mvsr
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-RUN = "import sys; from execnb.shell import CaptureShell; CaptureShell(sys.argv[1]).execute(sys.argv[1], exc_stop=True)"
+# Each notebook gets a process of its own, forked from one that has imported the slow libraries already.
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+PROCESSES.set_forkserver_preload(["execnb.shell", "numba", "pandas", "pytest", "scipy.stats", "sklearn.base", "sympy"])
 
 
 def modules(package):
@@ -43,11 +48,16 @@ def test_no_import_hides_in_a_function_and_no_module_has_a_public_functions_name
         assert not any(callable(getattr(mvsr, part, None)) for part in Path(name).with_suffix("").parts), name
 
 
+def execute(notebook, folder, data):
+    os.chdir(folder)
+    os.environ.update(IPYTHONDIR=str(folder), MVSR_DATA=data, MPLBACKEND="Agg")
+    CaptureShell(notebook).execute(notebook, exc_stop=True)
+
+
 def run(notebook, tmp_path, data):
     """Without the measured data, the variable names an empty folder, so that nothing is downloaded."""
-    env = os.environ | {"IPYTHONDIR": str(tmp_path), "MVSR_DATA": data or str(tmp_path), "MPLBACKEND": "Agg"}
-    done = subprocess.run([sys.executable, "-c", RUN, notebook], cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
+    with ProcessPoolExecutor(1, PROCESSES) as process:
+        process.submit(execute, notebook, tmp_path, data or str(tmp_path)).result()
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: str(path.relative_to(ROOT / "nbs")))
