@@ -18,12 +18,14 @@ from ..arrays import Floats
 from ..operators import ARITY, BY_CODE, BY_NAME, OPERATORS, Op
 
 # %% auto #0
-__all__ = ['MAX_NODES', 'MAX_PARAMS', 'T', 'Program', 'Scopes', 'SHORT_POWERS', 'Node', 'fold', 'slots', 'size_of', 'substitute',
-           'evaluate', 'Scope', 'number', 'check_real', 'combine', 'to_sympy', 'from_sympy']
+__all__ = ['MAX_NODES', 'MAX_PARAMS', 'ABOVE_ZERO', 'T', 'Program', 'NEARLY_ZERO', 'Scopes', 'SHORT_POWERS', 'Node', 'fold',
+           'slots', 'size_of', 'substitute', 'off_zero', 'evaluate', 'Scope', 'number', 'check_real', 'combine',
+           'to_sympy', 'from_sympy']
 
-# %% ../../nbs/api/formulas/programs.ipynb #b14056fc
+# %% ../../nbs/api/formulas/programs.ipynb #e7a0e7af
 MAX_NODES = 256
 MAX_PARAMS = 32
+ABOVE_ZERO = 1e-300  # As the lower bound of a parameter: it must stay positive
 T = TypeVar("T")
 
 
@@ -65,20 +67,36 @@ def substitute(body: Program, operands: Sequence[Program]) -> Program:
         raise ValueError(f"The formula is too large with its operators written out: the limit is {MAX_NODES} nodes.")
     return nodes
 
+# %% ../../nbs/api/formulas/programs.ipynb #f61f898e
+NEARLY_ZERO = 1e-12
+
+
+def off_zero(
+    columns: Sequence[Any] | Floats, undefined: Any, sizes: Sequence[float] | Floats | None = None
+) -> list[Floats]:
+    "The columns, without their zeros in some rows. An input's size is by default its largest value."
+    sizes = [np.max(column) or np.min(column) or 1.0 for column in columns] if sizes is None else sizes
+    return [np.where(undefined & (c == 0), NEARLY_ZERO * size, c) for c, size in zip(columns, sizes, strict=True)]
+
 
 def evaluate(
     program: Program,
     columns: Sequence[Any] | Floats,  # An array for each input
     values: Sequence[Any] | Floats,  # A number or an array for each parameter
+    sizes: Floats | None = None,  # As for `off_zero`
 ) -> Floats:
     "Run a program with NumPy."
 
-    def leaf(node: Node) -> Any:
-        return node.arg if node.op == Op.NUMBER else (columns if node.op == Op.INPUT else values)[int(node.arg)]
+    def run(inputs: Sequence[Any] | Floats) -> Floats:
+        def leaf(node: Node) -> Any:
+            return node.arg if node.op == Op.NUMBER else (inputs if node.op == Op.INPUT else values)[int(node.arg)]
 
-    with np.errstate(all="ignore"):
-        result = fold(program, leaf, lambda op, *operands: BY_CODE[op].numpy(*operands))
-    return np.asarray(result + np.zeros(np.shape(columns[0]) if len(columns) else ()))
+        with np.errstate(all="ignore"):
+            result = fold(program, leaf, lambda op, *operands: BY_CODE[op].numpy(*operands))
+        return np.asarray(result + np.zeros(np.shape(columns[0]) if len(columns) else ()))
+
+    undefined = np.isnan(result := run(columns))
+    return run(off_zero(columns, undefined, sizes)) if undefined.any() else result
 
 # %% ../../nbs/api/formulas/programs.ipynb #bb07d4f7
 class Scope(IntEnum):

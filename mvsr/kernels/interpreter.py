@@ -16,9 +16,9 @@ from .vectors import copy, fill
 from ..operators import ARITY, Op
 
 # %% auto #0
-__all__ = ['BLOCK', 'TAPE', 'run_node', 'forward', 'backward']
+__all__ = ['BLOCK', 'TAPE', 'run_node', 'forward', 'run_operators', 'backward']
 
-# %% ../../nbs/api/kernels/interpreter.ipynb #2814c8a5
+# %% ../../nbs/api/kernels/interpreter.ipynb #ff047b9b
 BLOCK = 512
 _ROW = BLOCK + 8  # Rows a power of two apart would compete for the same cache sets.
 
@@ -26,6 +26,7 @@ TAPE = np.dtype(
     [("value", "f8", (MAX_NODES, _ROW)), ("adjoint", "f8", (MAX_NODES, _ROW))]
     + [("jacobian", "f8", (MAX_PARAMS, _ROW)), ("residual", "f8", _ROW)]
     + [("adjoint_row", "i8", MAX_NODES)]  # The terms of a sum share their parent's row
+    + [("ends", "f8", (MAX_NODES, 2))]  # For `is_tame`: where each input node begins and ends
     + [("input_order", "i8", MAX_NODES)]  # For `is_tame`: 0 for the first input met, 1 for the next, and so on
     + [("tree", TREE)]
 )
@@ -49,6 +50,14 @@ def forward(tape: Record, formula: Record, table: Floats, start: int, n: int, th
     for node in range(formula.length):
         if fresh or tape.tree.uses[node]:
             run_node(tape, formula, node, table, start, n, theta)
+
+
+@kernel
+def run_operators(tape: Record, formula: Record, n: int) -> None:
+    "Compute the formula from the values that its leaves have on the tape."
+    for node in range(formula.length):
+        if ARITY[formula.op[node]]:
+            apply(formula.op[node], tape.value[node], tape.value[tape.tree.left[node]], tape.value[node - 1], n)
 
 
 @kernel

@@ -17,9 +17,9 @@ from .jit import entry
 from ..views.containers import View
 
 # %% auto #0
-__all__ = ['LANES', 'EXACT', 'SPAN', 'Data', 'pack', 'sample']
+__all__ = ['LANES', 'EXACT', 'SPAN', 'DEMAND', 'Data', 'pack', 'sample']
 
-# %% ../../nbs/api/kernels/packing.ipynb #a86e1496
+# %% ../../nbs/api/kernels/packing.ipynb #c0d71de3
 LANES = 8
 # A mean squared error this far below the mean of y² is rounding, and the fit is exact.
 EXACT = 1e-20
@@ -29,8 +29,11 @@ SPAN = np.dtype(
     + [("floor", "f8")]  # The loss of an exact fit
     + [("spread", "f8")]  # The loss of a constant
     + [("unit", "f8")]  # The factor that makes its loss fit to be added to the others'
+    + [("scale", "f8")]  # For the likelihood
     + [("low", "f8"), ("high", "f8")]  # The range of the target
 )
+# What the user asks of a formula along one input: to be finite on a range, and to have a sign, a slope and a curvature
+DEMAND = np.dtype([("low", "f8"), ("high", "f8"), ("signs", "f8", 3)])
 
 
 class Data(NamedTuple):
@@ -40,8 +43,9 @@ class Data(NamedTuple):
     spans: NDArray[Any]
     box: Floats  # The least and greatest value of each input, by view
     loss: int
+    demands: NDArray[Any]  # For each input; zeros ask nothing
 
-# %% ../../nbs/api/kernels/packing.ipynb #58e5583c
+# %% ../../nbs/api/kernels/packing.ipynb #25754652
 @entry
 def _gather(X: Floats, y: Floats, weights: Floats, deviations: Floats, data: Data) -> None:
     first = 0
@@ -82,7 +86,7 @@ def pack(views: Sequence[View], weights: Floats | None = None, loss: int = 0) ->
     spans["spread"] = np.maximum(total(deviations) / lengths, spans["floor"])
     spans["low"], spans["high"] = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
     table, box = np.empty((X.shape[1] + 2, padded.sum())), np.full((len(views), X.shape[1], 2), [np.inf, -np.inf])
-    data = Data(table, spans, box, loss)
+    data = Data(table, spans, box, loss, np.zeros(X.shape[1], DEMAND))
     _gather(np.ascontiguousarray(X), y, weights, deviations, data)
     return data
 

@@ -13,7 +13,7 @@ from .jit import kernel
 from ..operators import ARITY, JUMPS, Op
 
 # %% auto #0
-__all__ = ['TREE', 'count_bits', 'prepare']
+__all__ = ['TREE', 'count_bits', 'append', 'prepare']
 
 # %% ../../nbs/api/kernels/trees.ipynb #6f87cb25
 TREE = np.dtype(
@@ -26,7 +26,7 @@ TREE = np.dtype(
     + [("shared", "i8")]  # The parameters that have one value for all views
 )
 
-# %% ../../nbs/api/kernels/trees.ipynb #835ce02d
+# %% ../../nbs/api/kernels/trees.ipynb #04bb2d02
 @kernel
 def count_bits(mask: int) -> int:
     "The size of a set."
@@ -35,6 +35,14 @@ def count_bits(mask: int) -> int:
         mask &= mask - 1
         count += 1
     return count
+
+
+@kernel
+def append(out: Record, op: int, arg: float) -> None:
+    "Add a node to a formula, if there is room."
+    if out.length < MAX_NODES:
+        out.op[out.length], out.arg[out.length] = op, arg
+        out.length += 1
 
 
 @kernel
