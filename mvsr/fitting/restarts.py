@@ -87,13 +87,13 @@ def _attempt(work: Record, formula: Record, data: Data, view: int, policy: Polic
         loss = solve(work, formula, data, view, Effort(policy.passes, policy.tolerance, math.inf))
     return loss
 
-# %% ../../nbs/api/fitting/restarts.ipynb #0cc7a368
+# %% ../../nbs/api/fitting/restarts.ipynb #4b13bb53
 @kernel
 def fit_view(work: Record, formula: Record, data: Data, view: int, policy: Policy, best: Floats) -> int:
     "Improve `best`: a view's values, then its loss. Returns how many of the new values the data determine, or -1."
     solver, restarts, k = work.solver, work.restarts, formula.params
     given, restarts.given, agreed, count = restarts.given, 0, 0, -1
-    linear = work.tape.tree.affine[formula.length - 1] & solver.free == solver.free
+    linear = solver.linear & solver.free == solver.free
     goal, margin = max(policy.goal, data.spans[view].floor), 10 * policy.tolerance
     for attempt in range(given + policy.guesses):
         if best[k] < math.inf and (linear or best[k] <= goal or agreed >= policy.agreement):

@@ -47,7 +47,7 @@ def _hesse(cost: Callable[[Floats], float], centre: Floats, axes: Floats) -> Flo
             return np.asarray(axes @ np.asarray(minuit.covariance) @ axes.T)
     return axes @ axes.T
 
-# %% ../../nbs/api/fitting/uncertainty.ipynb #5772f1ac
+# %% ../../nbs/api/fitting/uncertainty.ipynb #3aab7717
 @dataclass
 class Uncertainty:
     "The uncertainty of one model's values in each view. Views are given by position."
@@ -60,6 +60,7 @@ class Uncertainty:
 
     def __post_init__(self) -> None:
         self.own, self.joint = self.parameters.free(Scope.VIEW), self.parameters.free(Scope.ALL)
+        self._scales = [self.objective.likelihood.scale(view) for view in self.views]
 
     def _predict(self, view: int, theta: Floats) -> Floats:
         return evaluate(self.program, self.views[view].X.T, theta)
@@ -74,8 +75,7 @@ class Uncertainty:
         weights = [likelihood.weights(view) for view in self.views]
         rows = np.array([len(view) for view in self.views], dtype=float)
         totals = rows * [
-            likelihood.variance(view.y, self._predict(i, self.values[i]), weights[i])
-            for i, view in enumerate(self.views)
+            likelihood.variance(view, self._predict(i, self.values[i])) for i, view in enumerate(self.views)
         ]
         spare = np.maximum(rows - len(self.own), 0)
         spare -= len(self.joint) * spare / max(spare.sum(), 1)
@@ -86,7 +86,8 @@ class Uncertainty:
         return [w / sigma for w, sigma in zip(weights, sigmas, strict=True)]
 
     def _rows(self, view: int, theta: Floats) -> tuple[Floats, Floats]:
-        return self.objective.likelihood.row(self.views[view].y, self._predict(view, theta), self._weights[view], 1.0)
+        y, f = self.views[view].y, self._predict(view, theta)
+        return self.objective.likelihood.row(y, f, self._weights[view], self._scales[view])
 
     def cost(self, view: int, theta: Floats) -> float:
         "-2 ln L of one view, up to a constant."

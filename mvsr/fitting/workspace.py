@@ -19,7 +19,7 @@ from ..kernels.trees import prepare
 # %% auto #0
 __all__ = ['WORK', 'new_workspace', 'set_up']
 
-# %% ../../nbs/api/fitting/workspace.ipynb #ec53d085
+# %% ../../nbs/api/fitting/workspace.ipynb #62bba7ef
 WORK = np.dtype(
     [("tape", TAPE), ("solver", SOLVER), ("guess", GUESS), ("restarts", RESTARTS), ("joint", JOINT), ("random", "u8")]
 )
@@ -37,6 +37,6 @@ def set_up(work: Record, formula: Record) -> None:
     "Make ready to fit a formula. A parameter whose bounds are equal is fixed."
     solver = work.solver
     prepare(work.tape.tree, formula)
-    solver.free = 0
+    solver.free, solver.linear = 0, work.tape.tree.affine[formula.length - 1]
     for p in range(formula.params):
         solver.free |= int(solver.lower[p] < solver.upper[p]) << p
