@@ -50,7 +50,7 @@ class Start(IntEnum):
     ANGLE = auto()  # It runs through some turns
     CROSSING = auto()  # It passes zero, or the other operand, among the data
 
-# %% ../nbs/api/operators.ipynb #3cc2c4d0
+# %% ../nbs/api/operators.ipynb #085ffe6b
 class Operator(NamedTuple):
     """One row of `OPERATORS`.
 
@@ -67,6 +67,8 @@ class Operator(NamedTuple):
     - `poles`: Where its last operand makes it infinite: a point, and the period.
     - `turns`: Where it changes direction: a point, and the period.
     - `jumps`: Whether it changes only in jumps, so that its slope cannot guide a fit.
+    - `mentions`: How often it occurs in 4,080 formulas from Wikipedia (Guimerà et al. 2020). Rare ones count as
+      `sin`.
     """
 
     name: str
@@ -82,6 +84,7 @@ class Operator(NamedTuple):
     poles: tuple[float, float] = (nan, nan)
     turns: tuple[float, float] = (nan, nan)
     jumps: bool = False
+    mentions: int = 39
 
     @property
     def arity(self) -> int:
@@ -126,25 +129,29 @@ def unit_step(a: Any) -> Any:
     "0 below zero, and 1 from zero on."
     return np.heaviside(a, 1.0)
 
-# %% ../nbs/api/operators.ipynb #92d0cd34
+# %% ../nbs/api/operators.ipynb #7fe80a90
 # fmt: off
 _TABLE = [
-    Operator("add", np.add, operator.add, [lambda a, b, f: 1.0, lambda a, b, f: 1.0], "+", units=Units.ALIKE),
-    Operator("sub", np.subtract, operator.sub, [lambda a, b, f: 1.0, lambda a, b, f: -1.0], "-", units=Units.ALIKE),
-    Operator("mul", np.multiply, operator.mul, [lambda a, b, f: b, lambda a, b, f: a], "*", units=(1, 1)),
+    Operator("add", np.add, operator.add, [lambda a, b, f: 1.0, lambda a, b, f: 1.0], "+", units=Units.ALIKE,
+             mentions=1271),
+    Operator("sub", np.subtract, operator.sub, [lambda a, b, f: 1.0, lambda a, b, f: -1.0], "-", units=Units.ALIKE,
+             mentions=1271),
+    Operator("mul", np.multiply, operator.mul, [lambda a, b, f: b, lambda a, b, f: a], "*", units=(1, 1),
+             mentions=2774),
     Operator("div", np.divide, operator.truediv, [lambda a, b, f: 1 / b, lambda a, b, f: -(f / b)], "/",
-             units=(1, -1), poles=_ZERO),
+             units=(1, -1), poles=_ZERO, mentions=1146),
     Operator("pow", np.power, operator.pow, [lambda a, b, f: b * (f / a), lambda a, b, f: f * log(a)],
-             start=Start.NEAR_ONE),
+             start=Start.NEAR_ONE, mentions=652),
     Operator("neg", np.negative, operator.neg, [lambda a, f: -1.0], parity=_ODD, units=(1,)),
-    Operator("square", np.square, lambda a: a**2, [lambda a, f: 2 * a], parity=_EVEN, units=(2,), turns=_ZERO),
+    Operator("square", np.square, lambda a: a**2, [lambda a, f: 2 * a], parity=_EVEN, units=(2,), turns=_ZERO,
+             mentions=547),
     Operator("cube", lambda a: a * a * a, lambda a: a**3, [lambda a, f: 3 * a * a], parity=_ODD, units=(3,)),
     Operator("sqrt", sqrt, sympy.sqrt, [lambda a, f: 0.5 * (f / a)],
-             units=(0.5,), start=Start.POSITIVE, domain=_POSITIVE),
+             units=(0.5,), start=Start.POSITIVE, domain=_POSITIVE, mentions=130),
     Operator("abs", np.abs, _sympy_abs, [lambda a, f: f / a], aliases=("Abs",), parity=_EVEN, units=(1,), turns=_ZERO),
-    Operator("exp", exp, sympy.exp, [lambda a, f: f], start=Start.MODEST),
+    Operator("exp", exp, sympy.exp, [lambda a, f: f], start=Start.MODEST, mentions=129),
     Operator("log", log, sympy.log, [lambda a, f: 1 / a], aliases=("ln",),
-             start=Start.NEAR_ONE, domain=_POSITIVE, poles=_ZERO),
+             start=Start.NEAR_ONE, domain=_POSITIVE, poles=_ZERO, mentions=132),
     Operator("sin", sin, sympy.sin, [lambda a, f: cos(a)], parity=_ODD, start=Start.ANGLE, turns=(pi / 2, pi)),
     Operator("cos", cos, sympy.cos, [lambda a, f: -sin(a)], parity=_EVEN, start=Start.ANGLE, turns=(0, pi)),
     Operator("tanh", tanh, sympy.tanh, [lambda a, f: 1 - f * f], parity=_ODD, start=Start.MODEST),
@@ -184,7 +191,7 @@ Op.__doc__ = "The kinds of node in a formula: `INPUT`, `NUMBER`, `PARAM`, and ea
 OPERATORS = {row.sign or row.name: row for row in _TABLE}
 DEFAULT_OPERATORS = ("+", "-", "*", "/", "exp", "log", "sqrt", "pow", "square")
 
-# %% ../nbs/api/operators.ipynb #5e492be5
+# %% ../nbs/api/operators.ipynb #800ea394
 BY_CODE = {row.code: row for row in _TABLE}
 BY_NAME = {name: row for row in _TABLE for name in (row.name, *row.aliases)}
 
@@ -205,6 +212,7 @@ DOMAINS = _column(lambda row: row.domain)
 POLES = _column(lambda row: row.poles)
 TURNS = _column(lambda row: row.turns)
 JUMPS = _column(lambda row: row.jumps)
+MENTIONS = _column(lambda row: row.mentions)
 
 # %% ../nbs/api/operators.ipynb #f64dc1a8
 def opcodes(names: Iterable[str]) -> list[Op]:
