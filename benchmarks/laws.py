@@ -22,10 +22,24 @@ def _ranges(text: str) -> dict[str, Any]:
     return {name: tuple(map(float, span.split(":"))) for name, span in (item.split("=") for item in text.split())}
 
 
-def law_views(name: str, noise: Any, seed: int, scales: tuple[float, float] = (1, 1)) -> mvsr.Views:
+def law_views(name: str, noise: Any, seed: int, scales: tuple[float, float] = (1, 1), **sizes: int) -> mvsr.Views:
     law = LAWS.loc[name]
-    views = simulate(law.formula, _ranges(law.inputs), _ranges(law.parameters), noise=noise, seed=seed)
+    views = simulate(law.formula, _ranges(law.inputs), _ranges(law.parameters), noise=noise, seed=seed, **sizes)
     return mvsr.Views({key: mvsr.View(v.X * scales[0], v.y * scales[1]) for key, v in views.items()}, views.inputs)
+
+
+def law_operators(name: str) -> list[str]:
+    formula = LAWS.formula[name]
+    return [*DEFAULT_OPERATORS, *["sin", "cos"] * ("sin" in formula or "cos" in formula)]
+
+
+def is_law(best: mvsr.Fit, name: str, data_seed: int, scales: tuple[float, float] = (1, 1)) -> bool:
+    """Whether a formula has no more parameters than the law, and fits fresh exact views of it."""
+    try:
+        miss = 1 - mvsr.fit(best.model, law_views(name, 0.0, data_seed + 500, scales), loss="mse").scores.r2.min()
+    except ValueError:
+        return False
+    return bool(miss < 1e-9 and len(best.model.parameters) <= len(LAWS.parameters[name].split()))
 
 
 def recover(name: str, seed: int, condition: str, **options: Any) -> dict[str, Any]:
@@ -34,17 +48,11 @@ def recover(name: str, seed: int, condition: str, **options: Any) -> dict[str, A
     data_seed = 1000 * LAWS.index.get_loc(name) + seed
     x_scale, y_scale = 10 ** np.random.default_rng(data_seed).uniform(-15, 15, 2) if rescaled else (1, 1)
     scales = (1 if name in FIXED_X else x_scale, 1 if name in FIXED_Y else y_scale)
-    waves = ["sin", "cos"] if "sin" in law.formula or "cos" in law.formula else []
     views = law_views(name, NOISE[noise], data_seed, scales)
-    result = mvsr.search(views, [*DEFAULT_OPERATORS, *waves], seed=seed, progress=False, **options)
+    result = mvsr.search(views, law_operators(name), known=False, seed=seed, progress=False, **options)
     textbook = mvsr.Model.parse(law.formula, views.inputs)
-    fresh = law_views(name, 0.0, data_seed + 500, scales)
-    try:
-        miss = 1 - mvsr.fit(result.best.model, fresh).scores.r2.min()
-    except ValueError:
-        miss = np.inf
     return {
-        "recovered": bool(miss < 1e-9 and result.best.n_params <= len(textbook.parameters)),
+        "recovered": is_law(result.best, name, data_seed, scales),
         "extra_operations": int(sympy.count_ops(result.best.model.expr) - sympy.count_ops(textbook.expr)),
         "formula": str(result.best.model),
         "evaluations": result.evaluations,

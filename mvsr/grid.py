@@ -47,7 +47,7 @@ def refit_error(model: Model, views: Views) -> float:
         errors[name] = np.fmin(errors[name], np.mean((model.function()(view.X.T, *values) - view.y) ** 2))
     return float(errors.mean())
 
-# %% ../nbs/api/grid.ipynb #3a0c47bc
+# %% ../nbs/api/grid.ipynb #396de5e8
 def run_cell(
     cell: tuple[str, float, int], seed: int, engine: str, max_params: int = MAX_SEARCH_PARAMS
 ) -> list[dict[str, Any]]:
@@ -62,7 +62,7 @@ def run_cell(
     name, noise, size = cell
     noisy, exact = benchmark(name, noise, seed), benchmark(name, 0.0, seed)
     options: dict[str, Any] = {"max_size": size, "max_params": max_params, "max_evaluations": _CANDIDATES, "seed": seed}
-    options |= {"engine": engine, "preset": "paper" if engine == "operon" else None}
+    options |= {"engine": engine, "preset": "paper" if engine == "operon" else None, "loss": "mse", "known": False}
     rows = []
     for label, views in [*((view, noisy.select([view])) for view in noisy), ("multi-view", noisy)]:
         best = search(views, paper_operators(name), progress=False, **options).best

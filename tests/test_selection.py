@@ -14,8 +14,9 @@ from mvsr.kernels.packing import pack
 from mvsr.searching.native.archive import Archive
 from mvsr.searching.native.breeding import TASK
 from mvsr.searching.native.racing import Race, assess
-from mvsr.selection.criterion import ACCURACY, Criterion
+from mvsr.selection.criterion import Criterion
 from mvsr.selection.dominance import STANDING, new_cells, no_costlier, order, rank
+from mvsr.selection.prices import ACCURACY
 
 costs = st.tuples(st.integers(1, 9), st.integers(0, 3), st.integers(0, 2))
 populations = st.lists(st.tuples(costs, st.integers(1, 40)), min_size=1, max_size=60)

@@ -18,10 +18,11 @@ from ..kernels.jit import clock
 # %% auto #0
 __all__ = ['Phase', 'Budget']
 
-# %% ../../nbs/api/searching/budget.ipynb #652d7643
+# %% ../../nbs/api/searching/budget.ipynb #c051bac2
 class Phase(Enum):
-    "The parts of a search, in order. Small data skip the first two."
+    "The parts of a search, in order. Small data skip sampling and surveying."
 
+    SCREENING = auto()  # Trying the known laws: a third of what is left, whenever the noise changes
     SAMPLING = auto()  # Breeding on a small sample: half of what is left once the data are packed
     SURVEYING = auto()  # Fitting the best so far to every view, to find those that it suits least
     SEARCHING = auto()  # Breeding: until only the reserve is left
@@ -33,7 +34,7 @@ _SURVEYING_SHARE = 0.85  # A survey that runs later would leave no time to use i
 _PRINTING_SECONDS = 0.12
 _SECONDS_AFTER_INTERRUPT = 0.4
 
-# %% ../../nbs/api/searching/budget.ipynb #f8845ffe
+# %% ../../nbs/api/searching/budget.ipynb #4a5b1a77
 class Budget:
     "What a search may spend, and what it has."
 
@@ -50,6 +51,7 @@ class Budget:
         "The time on `clock` at which a phase must end."
         end, reserve = self.started + self.seconds, min(self.reserve, self.seconds / 2)
         return {
+            Phase.SCREENING: clock() + (end - clock()) / 3,
             Phase.SAMPLING: (min(self.ready, self.started + self.seconds / 2) + end) / 2,
             Phase.SURVEYING: self.started + _SURVEYING_SHARE * self.seconds,
             Phase.SEARCHING: end - reserve,

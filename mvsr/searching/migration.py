@@ -16,7 +16,7 @@ from ..arrays import Floats
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'upgraded']
 
-# %% ../../nbs/api/searching/migration.ipynb #f8cebb09
+# %% ../../nbs/api/searching/migration.ipynb #968fbb63
 def _score_1(entry: dict[str, Any], settings: dict[str, Any], lengths: Floats) -> float:
     long_enough = lengths[lengths > settings["max_params"]]
     n = long_enough if len(long_enough) else lengths
@@ -39,15 +39,16 @@ def _formula_from_1(entry: dict[str, Any]) -> dict[str, Any]:
         arg: "ALL" if kind == "SHARED" else "VIEW" for kind, arg in entry["program"] if kind in ("PARAM", "SHARED")
     }
     program = [["PARAM" if kind == "SHARED" else kind, arg] for kind, arg in entry["program"]]
-    return entry | {"program": program, "scopes": [scopes[arg] for arg in sorted(scopes)]}
+    return entry | {"program": program, "scopes": [scopes[arg] for arg in sorted(scopes)], "law": None, "score": None}
 
 
 def _from_1(record: dict[str, Any]) -> dict[str, Any]:
     settings, lengths = dict(record["settings"]), np.array([len(view["y"]) for view in record["views"]], dtype=float)
     scores = [_score_1(entry, settings, lengths) for entry in record["front"]]
-    settings |= settings.pop("objective") | {"engine": record["engine"], "seed": record["seed"]}
+    settings |= settings.pop("objective") | {"engine": record["engine"], "seed": record["seed"], "known": False}
     formulas = {part: list(map(_formula_from_1, record[part])) for part in ("front", "runners_up")}
-    return record | formulas | {"version": 2, "settings": settings, "best": scores.index(min(scores))}
+    added = {"noise": {"loss": settings["loss"], "floor": 0.0}, "finalists": [], "laws": []}
+    return record | formulas | added | {"version": 2, "settings": settings, "best": scores.index(min(scores))}
 
 # %% ../../nbs/api/searching/migration.ipynb #81064036
 _STEPS = {1: _from_1}
