@@ -84,7 +84,7 @@ def open_fitter(
         _check_targets(views, fitter.data.spans["low"], fitter.data.spans["high"])
         yield fitter
 
-# %% ../../nbs/api/fitting/interface.ipynb #d11cd242
+# %% ../../nbs/api/fitting/interface.ipynb #02a93512
 def fit_model(fitter: Fitter, views: Views, model: Model, starts: Floats, parameters: Parameters) -> Fit:
     "Fit a model; a view in which it is undefined has an infinite loss."
     values, losses = fitter.fit(model.program, parameters, starts)
@@ -96,7 +96,7 @@ def _with_chosen_noise(fitter: Fitter, even: Fit) -> Fit:
     "A least-squares fit, made again if its residuals show another kind of noise."
     parameters, values = even.source_parameters, even.source_values
     pilot = Pilot(fitter, ranked_views(fitter, even.n_params))
-    choice = pilot.choose(even.program, parameters, values[pilot.positions], even.objective)
+    choice = pilot.choices(even.program, parameters, values[pilot.positions], even.objective)[0]
     if choice.objective == even.objective:
         return even
     starts = values.copy()

@@ -17,9 +17,11 @@ from ..kernels.packing import Data
 from ..kernels.vectors import dot
 
 # %% auto #0
-__all__ = ['MOST_TRAILS', 'Trails', 'table_rows', 'trails_of', 'streakiest', 'whiten']
+__all__ = ['STRETCHES', 'MOST_TRAILS', 'Trails', 'table_rows', 'trails_of', 'streakiest', 'whiten', 'add_stretches',
+           'shared_saving']
 
-# %% ../../nbs/api/fitting/streaks.ipynb #b7e77809
+# %% ../../nbs/api/fitting/streaks.ipynb #1559952c
+STRETCHES = 16  # More than any formula has bends to follow
 MOST_TRAILS = 8  # Among more inputs than this, the rows are hardly neighbours along any.
 
 
@@ -29,6 +31,7 @@ class Trails(NamedTuple):
     firsts: Ints  # Where each view begins
     order: Ints  # For each input, the rows' positions within their views
     memory: Floats  # For each input, the correlation of the wander with that at the row before
+    stretch: Ints  # For each input, the part of its view's length that a row is in
 
 
 def table_rows(data: Data) -> Ints:
@@ -46,7 +49,11 @@ def trails_of(data: Data) -> Trails:
     steps = np.diff(np.take_along_axis(columns, order, axis=1), prepend=np.nan) > 0
     steps[:, firsts] = False
     lengths = np.maximum(np.add.reduceat(steps, firsts, axis=1, dtype=int), 1)
-    return Trails(firsts, order - firsts[view], np.ascontiguousarray(np.exp(-(steps / lengths[:, view]))))
+    ranks = steps.cumsum(axis=1)
+    stretch = (2 * (ranks - ranks[:, firsts[view]]) + 1) * STRETCHES // (2 * lengths[:, view] + 2)
+    return Trails(
+        firsts, *map(np.ascontiguousarray, (order - firsts[view], np.exp(-(steps / lengths[:, view])), stretch))
+    )
 
 # %% ../../nbs/api/fitting/streaks.ipynb #79867c02
 @kernel
@@ -90,3 +97,28 @@ def whiten(
             news = columns[c, row] - memory * out[c, n]
             out[c, i], out[c, n] = weight * news, memory * out[c, n] + doubt * news
     return total + math.log(product)
+
+# %% ../../nbs/api/fitting/streaks.ipynb #3ca91bdd
+@kernel
+def add_stretches(
+    sums: Floats, trails: Trails, trail: int, view: int, residuals: Floats, n: int, squares: float
+) -> None:
+    "Add a view's filtered residuals, in units of their own size, to `sums[0]`, and count them in `sums[1]`."
+    stretch, scale = trails.stretch[trail, trails.firsts[view] :], math.sqrt(n / squares)
+    for i in range(n):
+        sums[0, stretch[i]] += scale * residuals[i]
+        sums[1, stretch[i]] += 1
+
+
+@kernel
+def shared_saving(sums: Floats, spare: float, weight: float) -> float:
+    "The nats that common means save, given the rows to spare in all the views and the weight of a row."
+    between = rows = means = 0.0
+    for j in range(STRETCHES):
+        if sums[1, j]:
+            between, rows, means = between + sums[0, j] * sums[0, j] / sums[1, j], rows + sums[1, j], means + 1
+    within = max(rows - between, 1e-12 * rows) / max(rows - means, 1.0)
+    ratio = between / means / within
+    if not ratio > 1 or 2 * means > rows:
+        return 0.0
+    return max(-weight * spare * math.log(within) - means * spare / rows * math.log(ratio), 0.0) / 2

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['SearchResult', 'load']
 
-# %% ../../nbs/api/searching/result.ipynb #8555cc01
+# %% ../../nbs/api/searching/result.ipynb #b56fceae
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchResult:
     """What a search found. Besides the members below, it has these attributes.
@@ -109,7 +109,7 @@ class SearchResult:
     @property
     def known(self) -> pd.DataFrame:
         "As `table`, for the named laws that were tried, best first. One that cannot be fitted has an infinite score."
-        return self.table(self._fitted_laws)
+        return self.table(self._fitted_laws).drop_duplicates("name", ignore_index=True)
 
     @property
     def rivals(self) -> list[Fit]:

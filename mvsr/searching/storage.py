@@ -106,7 +106,7 @@ def write_result(path: str | os.PathLike[str], saved: Saved) -> None:
     }
     write_atomically(path, json.dumps(record, allow_nan=False, default=lambda number: number.item()))
 
-# %% ../../nbs/api/searching/storage.ipynb #6837324e
+# %% ../../nbs/api/searching/storage.ipynb #adc15333
 def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Candidate:
     program = tuple(Node(Op[name], float(arg)) for name, arg in record["program"])
     depths = np.cumsum([1 - ARITY[node.op] for node in program])
@@ -133,10 +133,8 @@ def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Cand
 
 
 def _fit(record: dict[str, Any], views: Views, settings: Settings, objective: Objective) -> Fit:
-    program, _, values, loss, complexity, law, score = candidate = _candidate(record, views, settings)
     losses = np.array([math.inf if value is None else value for value in record["losses"]]).reshape(len(views))
-    functions = settings.operator_set.functions
-    return Fit(views, program, candidate.parameters, values, losses, loss, objective, complexity, functions, law, score)
+    return _candidate(record, views, settings).as_fit(views, losses, objective, settings.operator_set.functions)
 
 
 def _result(record: dict[str, Any]) -> Saved:
