@@ -983,6 +983,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'mvsr.searching.known._own': ('api/searching/known.html#_own', 'mvsr/searching/known.py'),
                                       'mvsr.searching.known._sharing': ('api/searching/known.html#_sharing', 'mvsr/searching/known.py'),
                                       'mvsr.searching.known.known_laws': ('api/searching/known.html#known_laws', 'mvsr/searching/known.py'),
+                                      'mvsr.searching.known.leading': ('api/searching/known.html#leading', 'mvsr/searching/known.py'),
                                       'mvsr.searching.known.screened': ('api/searching/known.html#screened', 'mvsr/searching/known.py')},
             'mvsr.searching.migration': { 'mvsr.searching.migration._formula_from_1': ( 'api/searching/migration.html#_formula_from_1',
                                                                                         'mvsr/searching/migration.py'),

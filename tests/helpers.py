@@ -12,7 +12,8 @@ needs_operon = pytest.mark.skipif(not importlib.util.find_spec("pyoperon"), reas
 
 
 def search(views, evaluations=30_000, **options):
-    return mvsr.search(views, max_evaluations=evaluations, progress=False, **options)
+    """A search that has to find its law, unless it is told to use the known ones."""
+    return mvsr.search(views, max_evaluations=evaluations, progress=False, **{"known": False} | options)
 
 
 def decays(noise=0.0, seed=0, **options):

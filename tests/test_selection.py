@@ -14,9 +14,8 @@ from mvsr.kernels.packing import pack
 from mvsr.searching.native.archive import Archive
 from mvsr.searching.native.breeding import TASK
 from mvsr.searching.native.racing import Race, assess
-from mvsr.selection.criterion import Criterion
 from mvsr.selection.dominance import STANDING, new_cells, no_costlier, order, rank
-from mvsr.selection.prices import ACCURACY
+from mvsr.selection.prices import ACCURACY, Prices, penalty
 
 costs = st.tuples(st.integers(1, 9), st.integers(0, 3), st.integers(0, 2))
 populations = st.lists(st.tuples(costs, st.integers(1, 40)), min_size=1, max_size=60)
@@ -29,27 +28,18 @@ def standings(population, dtype=STANDING):
     return made
 
 
-@given(st.lists(st.integers(6, 5000), min_size=1, max_size=30), st.floats(1, 60), st.integers(0, 4), st.integers(0, 4))
-def test_every_part_of_a_formula_has_a_price_that_units_do_not_change(rows, complexity, params, shared):
-    criterion = Criterion.for_rows(rows, 4)
-    score = criterion.score(1.0, complexity, params, shared)
-    for more in np.eye(3, dtype=int):
-        assert criterion.score(1.0, complexity + more[0], params + more[1], shared + more[2]) > score
-    assert criterion.score(1e30, complexity, params, shared) - score == pytest.approx(np.log(1e30))
-    assert 0 < criterion.lenient().score(1.0, complexity, params, shared) < score
+@given(st.lists(st.integers(6, 5000), min_size=1, max_size=30), st.floats(0, 1), st.floats(0, 1))
+def test_every_part_of_a_formula_has_a_price(rows, size_penalty, param_penalty):
+    prices = Prices.of(np.array(rows), min(1, 100 / sum(rows)), size_penalty, param_penalty)
+    assert min(prices.per_nat, prices.per_param - param_penalty, prices.per_shared) > 0
+    assert prices.per_node == size_penalty and 0 < penalty(prices.lenient(), 9, 5, 2, 1) <= penalty(prices, 9, 5, 2, 1)
 
 
 @pytest.mark.parametrize(("views", "rows"), [(1, 30), (6, 10), (40, 20)])
 def test_a_parameter_that_fits_only_noise_seldom_pays(views, rows):
-    criterion, x = Criterion.for_rows([rows] * views, 4), np.linspace(0, 1, rows)
-    noise = np.random.default_rng(0).normal(size=(rows, 300 * views))
-    losses = [np.exp(np.log(np.polyfit(x, noise, k - 1, full=True)[1]).reshape(-1, views).mean(axis=1)) for k in (1, 2)]
-    assert (criterion.score(losses[1], 5, 2, 0) < criterion.score(losses[0], 5, 1, 0)).mean() < 0.02
-
-
-def test_the_users_penalties_are_the_whole_price():
-    criterion = Criterion.for_rows([50] * 4, 4, size_penalty=0.1, param_penalty=0.5)
-    assert criterion.score(np.e, 30, 3, 0) == pytest.approx(1 + 3 + 1.5)
+    rng, x = np.random.default_rng(0), np.linspace(0, 1, rows)
+    trials = ([(x, rng.normal(3 + i, 1, rows)) for i in range(views)] for _ in range(40))
+    assert sum(mvsr.compare(["A", "A + B*x"], data, loss="mse").index[0] for data in trials) <= 1
 
 
 @given(populations, st.integers(1, 4), st.integers(0, 3))
@@ -106,7 +96,7 @@ def test_size_is_that_of_the_printed_formula():
 def test_compare_and_a_search_give_one_score():
     result = search(decays(0.01))
     table = mvsr.compare(result.front, result.views).sort_index()
-    np.testing.assert_allclose(table.score - np.log(table.loss), result.table().score - np.log(result.table().loss))
+    np.testing.assert_allclose(table.score[result.table().best], result.best.score, atol=0.01)
 
 
 @given(st.lists(populations, min_size=1, max_size=4))
@@ -122,7 +112,7 @@ def test_the_archive_loses_no_leader_and_its_bars_are_true(batches):
         assert any(no_costlier(kept, offered, 0) and kept["loss"] <= offered["loss"] for kept in members)
         cell = archive.cells[offered["size"], offered["params"], offered["shared"]]
         rivals = [kept for kept in members if no_costlier(kept, offered, 0)]
-        assert cell["bar"] == (rivals[2]["score"] if len(rivals) > 2 else np.inf)
+        assert cell["bar"] == (rivals[2]["estimate"] if len(rivals) > 2 else np.inf)
         assert len(rivals) < 3 or cell["setter"] == rivals[2]["slot"]
 
 

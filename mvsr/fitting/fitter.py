@@ -36,7 +36,7 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['effort_for', 'Fitter']
 
-# %% ../../nbs/api/fitting/fitter.ipynb #63b3e402
+# %% ../../nbs/api/fitting/fitter.ipynb #af91ae21
 _PILOTS = 8
 _SAMPLE_ROWS = 2048
 _WORTH_THREADS = 2000  # With fewer rows to fit, counting each start, waking a thread takes longer than the work.
@@ -72,12 +72,11 @@ class Fitter:
         "The same fitter with another objective, and perhaps other views."
         return Fitter(views or self.views, objective, self.pool, self.threads, self.seed, self.data.demands, self.works)
 
-    def quick(self, views: Ints, rows: int) -> Fitter:
-        "The same fitter for a sample of its views and rows, by least squares if that is near enough."
+    def quick(self, views: Ints, rows: int, squares: bool = True) -> Fitter:
+        "The same fitter for a sample of its views and rows, and perhaps by least squares if that is near enough."
         other, data = copy.copy(self), sample(self.data, views, rows)
-        other.data = other.sample = (
-            data._replace(loss=LEAST_SQUARES) if self.objective.likelihood.nearly_squares else data
-        )
+        squares &= self.objective.likelihood.nearly_squares
+        other.data = other.sample = data._replace(loss=LEAST_SQUARES) if squares else data
         other.views = [self.views[view] for view in views.tolist()]
         return other
 

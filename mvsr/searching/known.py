@@ -31,7 +31,7 @@ from ..selection.criterion import Criterion
 from ..views.containers import Views
 
 # %% auto #0
-__all__ = ['known_laws', 'Look', 'Screen', 'screened']
+__all__ = ['known_laws', 'Look', 'leading', 'Screen', 'screened']
 
 # %% ../../nbs/api/searching/known.ipynb #720d90e0
 @cache
@@ -66,7 +66,7 @@ def known_laws(views: Views, settings: Settings, any_operator: bool) -> list[Can
             found.append(Candidate(program, scopes, np.full((len(views), len(scopes)), np.nan), math.inf, nats, law))
     return sorted(found, key=lambda c: (c.law not in own, c.complexity))
 
-# %% ../../nbs/api/searching/known.ipynb #8d6b834e
+# %% ../../nbs/api/searching/known.ipynb #42527ac0
 class Look(NamedTuple):
     "How closely to look at a law."
 
@@ -75,7 +75,13 @@ class Look(NamedTuple):
     guesses: int  # For each view
 
 
-_GLANCE, _CARE, _PROMISING = Look(3, 64, 10), Look(12, 256, 8), 16
+_GLANCE, _CARE = Look(3, 64, 10), Look(12, 256, 6)
+
+
+def leading(laws: Sequence[Candidate], count: int) -> list[Candidate]:
+    "The first few laws and, since a sample may misjudge what a parameter is worth, a few for each number of them."
+    places = [sum(other.n_params == law.n_params for other in laws[:i]) for i, law in enumerate(laws)]
+    return [law for i, law in enumerate(laws) if (i < count or places[i] < count // 3) and law.score < math.inf]
 
 
 class Screen:
@@ -84,7 +90,7 @@ class Screen:
     def __init__(self, pilot: Pilot, objective: Objective, views: Views, settings: Settings, look: Look) -> None:
         chosen = np.unique(np.linspace(0, len(pilot.views) - 1, look.views).round().astype(int))
         self.views, self.settings, self.positions, self.look = views, settings, pilot.positions[chosen], look
-        self.fitter = pilot.under(objective)[0].quick(chosen, look.rows)
+        self.fitter = pilot.under(objective)[0].quick(chosen, look.rows, look == _GLANCE)
         self.criterion = Criterion(self.fitter, np.arange(len(chosen)), settings.penalties)
 
     def _fit(self, deadline: float, fitter: Fitter, law: Candidate) -> tuple[Floats, Floats] | None:
@@ -132,9 +138,10 @@ def screened(
         return []
     glance, care = (Screen(pilot, objective, views, settings, look) for look in (_GLANCE, _CARE))
     laws = glance([law._replace(scopes=(Scope.VIEW,) * len(law.scopes)) for law in laws], (clock() + deadline) / 2)
-    best = care(laws[:_PROMISING], deadline)
+    best = care(leading(laws, 12), deadline)
     best[:4] = [_sharing(law, care, deadline) for law in best[:4]]
-    return sorted(best, key=_score) + [law._replace(score=math.inf) for law in laws[_PROMISING:]]
+    chosen = {law.law for law in best}
+    return sorted(best, key=_score) + [law._replace(score=math.inf) for law in laws if law.law not in chosen]
 
 
 _score = attrgetter("score")
