@@ -1,11 +1,18 @@
-"""Recovery as the data get worse, and whether `support` can be believed."""
+"""Recovery as the data get worse, and whether `support` can be believed. About 12 minutes on two cores."""
 
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from ablation import WHOLE, bests
+from common import grid_parser, write_table
 from laws import LAWS, is_law, law_operators, law_views
 
 import mvsr
+from mvsr.experiments import run_grid
+
+CANDIDATES = 100_000
 
 
 class Rung(NamedTuple):
@@ -22,7 +29,10 @@ RUNGS = [
     *(Rung(0.05, "even", rows, 6) for rows in (15, 8)),
     *(Rung(0.05, "even", 15, views) for views in (24, 2, 1)),
     Rung(0.0, "even", 5, 1),
+    Rung(3.0, "even", 250, 2),
+    Rung(1000.0, "even", 60, 6),
 ]
+HELD_OUT_RUNGS = [RUNGS[i] for i in (0, 4, 5, 9)]
 
 
 def noisy(view: mvsr.View, rung: Rung, rng: np.random.Generator) -> mvsr.View:
@@ -33,18 +43,37 @@ def noisy(view: mvsr.View, rung: Rung, rng: np.random.Generator) -> mvsr.View:
     return mvsr.View(view.X, rng.normal(view.y, sigma), sigma if rung.kind.endswith("bars") else None)
 
 
-def climb(problem: tuple[str, Rung], seed: int, **options: Any) -> dict[str, Any]:
+def climb(problem: tuple[str, Rung], seed: int, loss: str) -> list[dict[str, Any]]:
+    """A row for the criterion, and one for each term that is left out of it."""
     name, rung = problem
     data_seed = 1000 * LAWS.index.get_loc(name) + seed
     exact, rng = law_views(name, 0.0, data_seed, views=rung.views, rows=rung.rows), np.random.default_rng(data_seed)
     views = mvsr.Views({key: noisy(view, rung, rng) for key, view in exact.items()}, exact.inputs)
-    result = mvsr.search(views, law_operators(name), known=False, seed=seed, progress=False, **options)
-    table = result.table()
-    return {
-        "law": name,
-        **rung._asdict(),
-        "recovered": is_law(result.best, name, data_seed),
-        "support": table.support[table.best].item(),
-        "chosen_noise": result.best.noise.split(" (")[0],
-        "formula": str(result.best.model),
-    }
+    options = {"loss": loss, "known": False, "max_evaluations": CANDIDATES, "seed": seed, "progress": False}
+    result = mvsr.search(views, law_operators(name), **options)
+    table, recovered = result.table(), cache(lambda fit: is_law(fit, name, data_seed))
+    facts = {"law": name, "group": LAWS.group[name], **rung._asdict(), "chosen": result.best.noise.split(" (")[0]}
+    return [
+        facts
+        | {"without": term, "recovered": recovered(best), "constant": best.size == 1, "formula": str(best.model)}
+        | {"support": table.support[table.best].item()}
+        for term, best in bests(result).items()
+    ]
+
+
+if __name__ == "__main__":
+    parser = grid_parser(__doc__, seeds=1)
+    options = parser.parse_args()
+    plan = [(law, rung) for law in LAWS.index[LAWS.group == "added"] for rung in RUNGS]
+    plan += [(law, rung) for law in LAWS.index[LAWS.group == "held out"] for rung in HELD_OUT_RUNGS]
+    plain = [(law, rung) for law, rung in plan if rung == RUNGS[4]]
+    tables = [
+        run_grid(
+            {loss: partial(climb, loss=loss)}, {str(p): p for p in problems}, options.seeds, options.cells / "ladder"
+        )
+        for loss, problems in [("auto", plan), ("mse", plain)]
+    ]
+    table = pd.concat(tables).drop(columns="problem").rename(columns={"method": "loss"})
+    write_table(table[table.without.fillna(WHOLE) == WHOLE].drop(columns="without"), "ladder")
+    counts = table[table.loss == "auto"].groupby(["without", *Rung._fields], sort=False)[["recovered", "constant"]]
+    write_table(counts.sum().assign(runs=counts.size(), failure="").reset_index(), "ladder_ablation")

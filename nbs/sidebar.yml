@@ -64,6 +64,7 @@ website:
               - api/formulas/identifiability.ipynb
               - api/formulas/tidying.ipynb
               - api/formulas/parametrizing.ipynb
+              - api/formulas/laws.ipynb
           - section: Kernels
             contents:
               - api/kernels/jit.ipynb
@@ -74,6 +75,7 @@ website:
               - api/kernels/interpreter.ipynb
               - api/kernels/derivatives.ipynb
               - api/kernels/packing.ipynb
+              - api/kernels/probing.ipynb
               - api/kernels/intervals.ipynb
               - api/kernels/rewriting.ipynb
           - section: Fitting
@@ -90,24 +92,37 @@ website:
               - api/fitting/workspace.ipynb
               - api/fitting/rounds.ipynb
               - api/fitting/fitter.ipynb
+              - api/fitting/doubt.ipynb
+              - api/fitting/population.ipynb
+              - api/fitting/streaks.ipynb
+              - api/fitting/evidence.ipynb
+              - api/fitting/noise.ipynb
               - api/fitting/uncertainty.ipynb
               - api/fitting/result.ipynb
               - api/fitting/options.ipynb
               - api/fitting/interface.ipynb
           - section: Selection
             contents:
-              - api/selection/complexity.ipynb
               - api/selection/criterion.ipynb
+              - api/selection/complexity.ipynb
+              - api/selection/units.ipynb
+              - api/selection/wildness.ipynb
+              - api/selection/voting.ipynb
+              - api/selection/prices.ipynb
               - api/selection/twins.ipynb
+              - api/selection/support.ipynb
               - api/selection/dominance.ipynb
               - api/selection/front.ipynb
               - api/selection/comparison.ipynb
           - section: Searching
             contents:
               - api/searching/options.ipynb
+              - api/searching/demands.ipynb
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
               - api/searching/finishing.ipynb
+              - api/searching/known.ipynb
+              - api/searching/job.ipynb
               - api/searching/engine.ipynb
               - api/searching/registry.ipynb
               - api/searching/result.ipynb
@@ -121,6 +136,7 @@ website:
               - api/searching/native/stages.ipynb
               - api/searching/native/evolution.ipynb
               - api/searching/native/archive.ipynb
+              - api/searching/native/judging.ipynb
               - api/searching/native/breeding.ipynb
               - api/searching/native/variation.ipynb
               - api/searching/native/rules.ipynb

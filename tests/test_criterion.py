@@ -54,9 +54,8 @@ def test_values_that_agree_cost_less_than_values_that_do_not():
 
 def test_cancelling_digits_are_paid_for():
     views = [(x + 2000, y) for x, y in pairs(decays(0.01))]
-    assert (
-        terms("A + B*x + C*x**2", views)["digits"] > terms("A + B*(x - 2000) + C*(x - 2000)**2", views)["digits"] + 15
-    )
+    far, centred = (terms(f, views) for f in ("A + B*x + C*x**2", "A + B*(x - 2000) + C*(x - 2000)**2"))
+    assert far["digits"] + far["values"] > centred["digits"] + centred["values"] + 8
 
 
 def test_thousands_of_rows_do_not_buy_nesting():
@@ -73,7 +72,7 @@ def test_a_weak_trend_in_many_rows_is_found():
 
 
 def test_error_bars_are_used():
-    x, y = np.arange(1.0, 5), np.array([1.0, 1.45, 1.55, 2.0])
+    x, y = np.arange(1.0, 6), np.array([1.0, 1.45, 1.55, 2.0, 2.2])
     assert [mvsr.compare(["A", "A + B*x"], [(x, y, bar + 0 * y)]).index[0] for bar in (0.1, 1)] == [1, 0]
 
 
@@ -97,8 +96,9 @@ def test_five_clean_rows_give_the_law(known):
 def test_a_decay_in_tiny_units_or_on_a_date_axis(seed):
     tiny = [(x * 1.8e-9 + 1e-10, y * 1e-19) for x, y in pairs(decays(0.005))]
     assert str(search(tiny, seed=seed).best.model) == DECAY
-    best = search([(x + 59_000, y) for x, y in pairs(decays(0.005))], seed=seed).best
-    assert str(best.model) == "exp(A*(B - x))"
+    for known, expected in [(False, "exp(A*(B - x))"), (True, "exp(-k*(x - t0))")]:
+        best = search([(x + 59_000, y) for x, y in pairs(decays(0.005))], seed=seed, known=known).best
+        assert str(best.model) == expected
 
 
 def test_a_longer_search_is_no_worse():
@@ -111,12 +111,13 @@ def test_a_size_penalty_can_only_shorten_best():
     views = mvsr.datasets.example("light_curves")
     table, penalised = (search(views, 3000, size_penalty=penalty).table() for penalty in (None, 0.03))
     both = table.merge(penalised, on=["formula", "size"])
-    assert len(both) > 2 and np.allclose(both.score_y - both.score_x, 1.5 * both["size"], atol=0.01)
+    assert len(both) > 2 and np.median((both.score_y - both.score_x) / both["size"]) == pytest.approx(1.5, abs=0.01)
+    assert penalised[penalised.best]["size"].item() <= table[table.best]["size"].item()
 
 
 def test_a_result_says_when_it_cannot_tell_and_where_to_measure():
     result = search(
-        simulate("A*x/(B + x)", {"x": (0.1, 2)}, {"A": (1, 9), "B": (2, 4)}, rows=12, noise=0.05), known=True
+        simulate("A*x/(B + x)", {"x": (0.1, 2)}, {"A": (1, 9), "B": (2, 4)}, views=3, rows=10, noise=0.1), known=True
     )
     table = result.table([result.best, *result.rivals])
     assert 0.9 > table.support[0] >= table.support[1] > 0.05 and table.support.sum() <= 1

@@ -27,7 +27,7 @@ def test_equation_5():
 @pytest.mark.parametrize("seed", range(4))
 def test_table_4(seed):
     formulas = ["exp(-A*t*(B - exp(-C*t)))", "A/(B*exp(C*t) + exp(-D*t))", "A**(B*t)/(C*t + (-D*t + exp(E*t))**2)"]
-    table = mvsr.compare(formulas, datasets.load("supernovae"), seed=seed).sort_index()
+    table = mvsr.compare(formulas, datasets.load("supernovae"), seed=seed, loss="mse").sort_index()
     np.testing.assert_allclose(table.mean_r2, [0.9902, 0.9872, 0.9919], atol=1e-3)
 
 
@@ -35,7 +35,9 @@ def test_table_4(seed):
 def test_table_3():
     histograms = preprocessing.return_histograms(datasets.load("stock_prices", preprocessing.unseen_companies()))
     formulas = ["A*exp(-x**2/B)", "A*exp(-B*abs(x))", "A*B**2/(x**2 + B**2)", "(A - B*x)*exp(-C*abs(x))"]
-    table = mvsr.compare([*formulas, "A*exp(B*x - C*abs(x))", "A*exp(B*abs(x)**C)"], histograms).sort_index()
+    table = mvsr.compare(
+        [*formulas, "A*exp(B*x - C*abs(x))", "A*exp(B*abs(x)**C)"], histograms, loss="mse"
+    ).sort_index()
     np.testing.assert_allclose(table.median_mse, [0.3632, 0.3419, 0.3052, 0.3272, 0.3283, 0.2458], atol=1e-3)
 
 

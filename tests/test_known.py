@@ -20,7 +20,9 @@ def test_the_table_is_broad_and_every_row_is_a_formula():
     assert len({row["formula"] for row in table}) == len({law.name for law in laws}) == len(table) >= 80
     assert len({row["field"] for row in table}) >= 9
     for law in laws:
-        assert set(law.signed) <= set(law.model.parameters) and law.model.expr.has(*law.inputs), law.name
+        assert set(law.signed) <= set(law.model.parameters) and {str(s) for s in law.model.expr.free_symbols} >= set(
+            law.inputs
+        ), law.name
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_a_law_of_two_inputs_finds_its_columns():
 
 def test_a_law_that_no_list_holds_still_wins():
     best = known(simulate("A*x*exp(-B*x) + C", {"x": (0.2, 8)}, RANGES, noise=0.01), 30_000).best
-    assert (best.name, str(best.model)) == ("", "A*x*exp(-B*x) + C")
+    assert (best.name, str(best.model)) == ("", "A + B*x*exp(-C*x)")
 
 
 def test_known_shows_how_every_law_did():
@@ -59,7 +61,7 @@ def test_known_shows_how_every_law_did():
     table = result.known
     assert len(table) > 80 and table.score.is_monotonic_increasing and table.name.is_unique
     assert table.name[0] == "exponential decay" and table.best[0] and table.score[0] == result.best.score
-    assert table.support.sum() == pytest.approx(1, abs=0.05)
+    assert table.support[0] > 0.9 > table.support[1:].sum()
     assert search(decays(0.05), 100, known=False).known.empty
 
 

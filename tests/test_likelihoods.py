@@ -43,11 +43,11 @@ def test_the_solver_and_iminuit_have_one_minimum(loss):
 )
 def test_a_joint_fit_minimises_what_it_says(options, rows, bars, said):
     data = [(x[:rows], y[:rows], *[np.sqrt(y[:rows])] * bars) for x, y in counts()]
-    fit = mvsr.fit("A*exp(-B*x)", data, shared="B", **options)
+    fit = mvsr.fit("A*exp(-B*x)", data, shared="B", **{"loss": "mse"} | options)
     assert said.value in repr(fit)
 
     def objective(rate):
-        scores = mvsr.fit("A*exp(-B*x)", data, fixed={"B": rate}).scores
+        scores = mvsr.fit("A*exp(-B*x)", data, fixed={"B": rate}, loss="mse").scores
         return scores.chi2.sum() if bars else (np.log(scores.mse) if said == Noise.OWN else scores.mse).sum()
 
     rate = fit.values.B[0]
@@ -56,7 +56,13 @@ def test_a_joint_fit_minimises_what_it_says(options, rows, bars, said):
 
 def test_a_search_and_a_fit_share_constants_alike():
     result = mvsr.search(
-        counts(), start=mvsr.Model.parse("A*exp(-B*x)", shared="B"), max_shared=1, max_evaluations=1, progress=False
+        counts(),
+        start=mvsr.Model.parse("A*exp(-B*x)", shared="B"),
+        max_shared=1,
+        max_evaluations=1,
+        known=False,
+        loss="mse",
+        progress=False,
     )
-    (found,) = [fit for fit in result.front if fit.n_shared and fit.n_params]
-    np.testing.assert_allclose(found.values, mvsr.fit(found.model, counts()).values, rtol=1e-6)
+    found = next(fit for fit in result.top(50) if fit.n_shared and fit.n_params)
+    np.testing.assert_allclose(found.values, mvsr.fit(found.model, counts(), loss="mse").values, rtol=1e-6)

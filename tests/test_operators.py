@@ -15,8 +15,7 @@ from mvsr.formulas.programs import Node, evaluate
 from mvsr.formulas.records import new_formula
 from mvsr.kernels.derivatives import Differentiator
 from mvsr.kernels.interpreter import TAPE
-from mvsr.kernels.intervals import is_tame
-from mvsr.kernels.packing import pack
+from mvsr.kernels.intervals import _bound
 from mvsr.kernels.trees import prepare
 from mvsr.operators import OPERATORS, Op, Parity, Start, Units
 from mvsr.synthetic import simulate
@@ -83,8 +82,8 @@ def test_intervals_hold_every_value(row):
     for _ in range(150):
         box = np.sort(rng.normal(size=(2, row.arity)) * rng.choice([0.5, 4]), axis=0)
         dense = evaluate(on(row, Op.INPUT), rng.uniform(*box, (4000, row.arity)).T, [])
-        data = pack([mvsr.View(box, [-1e100, 1e100])])
-        if is_tame(tape, formula, data, 0, np.empty(0)):
+        tape.ends[: row.arity] = box.T
+        if _bound(tape, formula, np.empty(0), 1, 0, 0):
             low, high = tape.value[row.arity, :2]
             assert low - 1e-12 <= dense.min() and dense.max() <= high + 1e-12, box
             proved += 1

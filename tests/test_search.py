@@ -155,10 +155,17 @@ def test_trivial_data():
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("views", "rows", "mean"), [(6, 60, 0.0), (4, 20, 4.4), (1, 100, 0.3)])
+@pytest.mark.parametrize(
+    ("views", "rows", "mean"), [(6, 60, 0.0), (4, 20, 4.4), (1, 100, 0.3), (3, 3000, 1.0), (100, 30, 0.3)]
+)
 def test_pure_noise_gives_a_constant(seed, views, rows, mean):
     rng = np.random.default_rng(seed)
-    best = search([(rng.uniform(0, 5, rows), rng.normal(mean, 1, rows)) for _ in range(views)], seed=seed).best
+    best = search(
+        [(rng.uniform(0, 5, rows), rng.normal(mean, 1, rows)) for _ in range(views)],
+        8000,
+        seed=seed,
+        known=bool(seed % 2),
+    ).best
     assert best.size == 1 and not best.model.expr.has(sympy.Symbol("x"))
 
 
@@ -211,7 +218,7 @@ def test_one_seed_gives_one_result_on_any_threads_and_hash_seed():
 def test_an_interrupt_returns_the_best_so_far(interrupt_after):
     search(decays(), 100)
     interrupt_after(0.5)
-    result = mvsr.search(decays(0.01), time_limit=30, progress=False)
+    result = mvsr.search(decays(0.01), time_limit=30, known=False, progress=False)
     assert result.interrupted and str(result.best.model) == DECAY and "Interrupted" in repr(result)
     assert not search(decays()).interrupted
 
@@ -248,6 +255,7 @@ def test_validate_ranks_the_front_on_unseen_views():
         ({"n_jobs": 0}, "n_jobs"),
         ({"forbid": ["exp"]}, "pairs"),
         ({"start": "A*sin(x)"}, "uses sin"),
+        ({"start": "A*exp(B/x)", "forbid": [("exp", "/")]}, "inside exp that forbid"),
         ({"start": DECAY, "max_params": 1}, "max_params of at least 2"),
     ],
 )

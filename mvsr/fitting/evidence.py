@@ -42,8 +42,8 @@ from ..rebinding import Function
 # %% auto #0
 __all__ = ['EVIDENCE', 'Hearing', 'Fits', 'Ledger', 'hearing_of', 'new_ledger', 'weigh_all', 'evidence_of']
 
-# %% ../../nbs/api/fitting/evidence.ipynb #59e55db2
-# All but the last are already multiplied by the weight of a row.
+# %% ../../nbs/api/fitting/evidence.ipynb #9f88e79a
+# All but the last are already weighted.
 EVIDENCE = np.dtype([(name, "f8") for name in ("residuals", "values", "streaks", "digits")])
 
 
@@ -54,6 +54,7 @@ class Hearing(NamedTuple):
     trails: Trails
     likelihood: int  # If the noise is to be evened out; or else -1
     weight: float  # Of a row
+    view_weight: float  # Of a view's values. They count for one view at least, so agreeing is never dearer.
     stated: bool  # Whether the size of the noise is known
     offset: float  # The part of the residuals' nats that no formula changes
 
@@ -88,7 +89,7 @@ class Ledger(NamedTuple):
     stretches: Floats
     order: Ints  # The position of each parameter in the formula
 
-# %% ../../nbs/api/fitting/evidence.ipynb #191e53ec
+# %% ../../nbs/api/fitting/evidence.ipynb #6942aadc
 def hearing_of(data: Data, objective: Objective, stated: bool) -> Hearing:
     "Prepare some packed views."
     spans, rows = data.spans, int(data.spans["rows"].sum())
@@ -98,15 +99,23 @@ def hearing_of(data: Data, objective: Objective, stated: bool) -> Hearing:
         - np.log(data.table[-1, table_rows(data)]).sum()
         - spans["rows"] @ np.log(ranges)
     )
+    weight = min(MOST_OBSERVATIONS / rows, 1.0)
     likelihood = list(LIKELIHOODS).index(objective.loss) if objective.likelihood.nearly_squares else -1
-    return Hearing(data, trails_of(data), likelihood, min(MOST_OBSERVATIONS / rows, 1.0), stated, float(offset))
+    return Hearing(data, trails_of(data), likelihood, weight, max(weight, 1 / len(spans)), stated, float(offset))
 
 
 def new_ledger(work: Record, data: Data, k: int) -> Ledger:
     "Room for formulas of up to `k` parameters."
     rows, views = data.spans["rows"], len(data.spans)
-    shapes = (k + 1, rows.sum()), (k + 1, rows.max() + 1), (views, k + 1, k + 1), (views, k + 1), views, (2, STRETCHES)
-    columns, filtered, moments, places, variances, stretches = map(np.empty, shapes)
+    shapes = (
+        (k + 1, rows.sum()),
+        (k + 1, rows.max() + 1),
+        (views, k + 1, k + 1),
+        (views, k + 1),
+        (views,),
+        (2, STRETCHES),
+    )
+    columns, filtered, moments, places, variances, stretches = (np.empty(shape) for shape in shapes)
     return Ledger(
         work,
         new_record(POPULATION),
@@ -119,7 +128,7 @@ def new_ledger(work: Record, data: Data, k: int) -> Ledger:
         np.empty(k + 1, np.int64),
     )
 
-# %% ../../nbs/api/fitting/evidence.ipynb #08cc76e1
+# %% ../../nbs/api/fitting/evidence.ipynb #2cca4b98
 def _evening_loop(likelihood: Likelihood) -> Function:
     evened = scalar(likelihood.evened)
 
@@ -139,9 +148,9 @@ def _gather(ledger: Ledger, hearing: Hearing, formula: Record, k: int, values: F
     work, data, columns = ledger.work, hearing.data, ledger.columns
     for view in range(len(data.spans)):
         span, first = data.spans[view], hearing.trails.firsts[view]
-        work.solver.variance = losses[view]
+        work.solver.variance, sampled = losses[view], 0.0
         for done in range(0, span.rows, BLOCK):
-            linearise_block(work, formula, data, view, span.start + done, values[view], data.loss, True)
+            sampled += linearise_block(work, formula, data, view, span.start + done, values[view], data.loss, True)
             n = min(BLOCK, span.rows - done)
             if hearing.likelihood >= 0:
                 y, f = data.table[-2][span.start + done :], work.tape.value[formula.length - 1]
@@ -154,17 +163,36 @@ def _gather(ledger: Ledger, hearing: Hearing, formula: Record, k: int, values: F
                 for i in range(n):
                     columns[c, first + done + i] = unit * work.tape.jacobian[p, i]
         residuals = columns[k][first:]
-        squares = dot(residuals, residuals, span.rows)
+        squares = dot(residuals, residuals, span.rows) if hearing.likelihood < 0 else sampled
         factor = math.sqrt(losses[view] * span.rows / squares) if losses[view] > span.floor and squares > 0 else 0.0
-        for i in range(span.rows if hearing.likelihood < 0 else 0):
+        for i in range(span.rows):
             residuals[i] *= factor
 
-# %% ../../nbs/api/fitting/evidence.ipynb #665aa34a
+# %% ../../nbs/api/fitting/evidence.ipynb #12a32d40
+@inlined
+def _level_exact_views(moments: Floats, spans: NDArray[Any], k: int) -> None:
+    absolute = relative = count = 0.0
+    for v in range(len(spans)):
+        loss = moments[v, k, k] / spans[v].rows
+        if loss > 100 * spans[v].floor:
+            absolute, relative, count = (
+                absolute + math.log(loss),
+                relative + math.log(loss / spans[v].spread),
+                count + 1,
+            )
+    for v in range(len(spans) if 0 < count < len(spans) else 0):
+        if moments[v, k, k] / spans[v].rows <= 100 * spans[v].floor:
+            moments[v, k, k] = spans[v].rows * min(
+                math.exp(absolute / count), math.exp(relative / count) * spans[v].spread
+            )
+
+
 @inlined
 def _residuals_cost(ledger: Ledger, hearing: Hearing, own: int, k: int) -> float:
     "The nats of the filtered residuals. Leaves each view's variance."
     spans, variances, views = hearing.data.spans, ledger.variances, len(ledger.variances)
     squares = spare = 0.0
+    _level_exact_views(ledger.moments, spans, k)
     for v in range(views):
         variances[v] = ledger.moments[v, k, k] / max(spans[v].rows - own, 1)
         squares, spare = squares + ledger.moments[v, k, k], spare + max(spans[v].rows - own, 1)
@@ -174,6 +202,9 @@ def _residuals_cost(ledger: Ledger, hearing: Hearing, own: int, k: int) -> float
         m, misfit = max(spans[v].rows - own, 1), ledger.moments[v, k, k]
         separate += m * math.log(variances[v]) + misfit / variances[v] + math.log1p(2 * m)
         stated += misfit * spans[v].unit - m * math.log(spans[v].unit) if hearing.stated else math.inf
+    if hearing.stated:
+        overruling = 2 * (DOUBT + math.log(max(squares / spare * spans[0].unit, 1.0)))
+        separate, common = separate + overruling, common + overruling
     total = least = min(separate, common, stated)
     for v in range(views):
         if least < separate:
@@ -183,8 +214,8 @@ def _residuals_cost(ledger: Ledger, hearing: Hearing, own: int, k: int) -> float
 
 
 @kernel
-def _account(ledger: Ledger, hearing: Hearing, own: int, k: int, trail: int, strength: float, out: Record) -> float:
-    "The evidence for one strength of the wander, and its total."
+def _account(ledger: Ledger, hearing: Hearing, own: int, k: int, trail: int, strength: float, out: Record) -> None:
+    "The evidence for one strength of the wander."
     spans, wander, spare = hearing.data.spans, 0.0, 0
     for j in range(2):
         fill(ledger.stretches[j], 0.0, STRETCHES)
@@ -200,13 +231,18 @@ def _account(ledger: Ledger, hearing: Hearing, own: int, k: int, trail: int, str
     out.streaks = -shared_saving(ledger.stretches, float(spare), hearing.weight) if len(spans) > 1 else 0.0
     out.residuals = hearing.weight * (_residuals_cost(ledger, hearing, own, k) + wander + hearing.offset)
     rounds = 2 if strength else 6  # Each strength carries on from the population of the last.
-    out.values = hearing.weight * values_cost(
+    out.values = hearing.view_weight * values_cost(
         ledger.population, ledger.places, ledger.moments, ledger.variances, own, rounds
     )
     out.digits = digits_cost(ledger.population, ledger.moments, ledger.variances, own, k)
-    return float(out.residuals + out.values + out.digits + out.streaks)
 
-# %% ../../nbs/api/fitting/evidence.ipynb #da05064a
+
+@kernel
+def _as_rows(hearing: Hearing, terms: Record) -> float:
+    "The nats with every term at a row's weight. Or else a wander would be a cheap way to make the values vague."
+    return float(terms.residuals + hearing.weight * (terms.values / hearing.view_weight + terms.digits))
+
+# %% ../../nbs/api/fitting/evidence.ipynb #318ae5b3
 @inlined
 def _weigh(
     ledger: Ledger, hearing: Hearing, formula: Record, free: int, values: Floats, losses: Floats, out: Record
@@ -222,23 +258,23 @@ def _weigh(
     place(ledger.population, ledger.places, k)
     _gather(ledger, hearing, formula, k, values, losses)
     trail, strength = streakiest(hearing.trails, ledger.columns[k], spans), 4 * len(spans) / ledger.columns.shape[1]
-    before = least = _account(ledger, hearing, own, k, trail, 0.0, out)
+    _account(ledger, hearing, own, k, trail, 0.0, out)
+    white = _as_rows(hearing, out)
+    before = least = white + out.streaks
     residuals, values_nats, digits = out.residuals, out.values, out.digits
     while strength < 1e8:
-        total = _account(ledger, hearing, own, k, trail, strength, out)
+        _account(ledger, hearing, own, k, trail, strength, out)
+        total = _as_rows(hearing, out) + out.streaks
         if not total < least:
-            least -= (
-                (total - before) ** 2 / (8 * (total + before - 2 * least))
-                if before > least and total < math.inf
-                else 0.0
-            )
+            fall, rise = before - least, total - least
+            least -= min((rise - fall) ** 2 / (8 * (rise + fall)), fall) if fall > 0 and rise < math.inf else 0.0
             break
         before, least, strength = least, total, 8 * strength
     out.residuals, out.values, out.digits, out.streaks = (
         residuals,
         values_nats,
         digits,
-        min(DOUBT + (1 - LEAST_SHARE) * (least - residuals - values_nats - digits), 0.0),
+        min(DOUBT + (1 - LEAST_SHARE) * (least - white), 0.0),
     )
 
 

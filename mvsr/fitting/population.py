@@ -64,7 +64,7 @@ def place(population: Record, places: Floats, k: int) -> None:
         fill(population.covariance[p], 0.0, k)
         population.mean[p], population.covariance[p, p] = mean, max(square - mean * mean, 1e-30)
 
-# %% ../../nbs/api/fitting/population.ipynb #ccbea17d
+# %% ../../nbs/api/fitting/population.ipynb #a216c468
 @inlined
 def _add_view(population: Record, places: Floats, moments: Floats, variance: float, k: int) -> float:
     "One view's cost, but for ½ ln det Σ. Adds what it says of the population to `drift` and `scatter`."
@@ -72,20 +72,20 @@ def _add_view(population: Record, places: Floats, moments: Floats, variance: flo
     for p in range(k):
         distance[p] = places[p] - population.mean[p]
     for p in range(k):
-        population.pull[p] = dot(moments[p], distance, k) / variance
+        population.pull[p] = dot(precision[p], distance, k)
         for q in range(k):
             posterior[p, q] = precision[p, q] + moments[p, q] / variance
         posterior[p, p] *= 1 + 1e-12
-    cost, far = _invert(posterior, k, population.shift), 0.0
+    cost, shrinkage, far = _invert(posterior, k, population.shift), 0.0, 0.0
     for p in range(k):
-        population.shift[p] = dot(posterior[p], population.pull, k)
-        cost += dot(posterior[p], precision[p], k)
+        population.shift[p] = distance[p] - dot(posterior[p], population.pull, k)
+        shrinkage += dot(posterior[p], precision[p], k)
     for p in range(k):
-        far += distance[p] * dot(precision[p], population.shift, k)
+        far += population.pull[p] * population.shift[p]
         population.drift[p] += population.shift[p]
         for q in range(k):
             population.scatter[p, q] += posterior[p, q] + population.shift[p] * population.shift[q]
-    return (cost + abs(far)) / 2
+    return (cost + abs(shrinkage) + abs(far)) / 2
 
 
 @kernel
@@ -105,7 +105,7 @@ def values_cost(population: Record, places: Floats, moments: Floats, variances: 
             for q in range(k):
                 covariance = (population.scatter[p, q] - population.drift[p] * population.drift[q] / views) / views
                 population.covariance[p, q] = max(covariance, 1e-30) if p == q else covariance * views / (views + k)
-    return total
+    return max(total, 0.0)
 
 # %% ../../nbs/api/fitting/population.ipynb #75382838
 @kernel

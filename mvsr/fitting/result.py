@@ -64,7 +64,7 @@ def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sy
         args = [sympy.Mul(*numbers), *(arg for arg in args if not arg.is_Number)]
     return expr.func(*args, evaluate=all(arg.is_Atom for arg in args) and not expr.is_Function)
 
-# %% ../../nbs/api/fitting/result.ipynb #808cb7d9
+# %% ../../nbs/api/fitting/result.ipynb #93ca3750
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """A formula fitted to each of several views. Besides the members below, it has these attributes.
@@ -161,7 +161,7 @@ class Fit:
     @cached_property
     def _sizes(self) -> Floats:
         X = np.concatenate([view.X for view in self.views.values()])
-        return np.where(X.max(axis=0), X.max(axis=0), X.min(axis=0))
+        return np.asarray(np.where(X.max(axis=0), X.max(axis=0), X.min(axis=0)))
 
     @cached_property
     def _scores(self) -> pd.DataFrame:

@@ -18,13 +18,14 @@ from ..arrays import Floats
 from ..operators import ARITY, BY_CODE, BY_NAME, OPERATORS, Op
 
 # %% auto #0
-__all__ = ['MAX_NODES', 'MAX_PARAMS', 'ABOVE_ZERO', 'T', 'Program', 'NEARLY_ZERO', 'Scopes', 'SHORT_POWERS', 'Node', 'fold',
-           'slots', 'size_of', 'substitute', 'off_zero', 'evaluate', 'Scope', 'number', 'check_real', 'combine',
-           'to_sympy', 'from_sympy']
+__all__ = ['MAX_NODES', 'MAX_PARAMS', 'LARGEST_LITERAL', 'ABOVE_ZERO', 'T', 'Program', 'NEARLY_ZERO', 'Scopes', 'SHORT_POWERS',
+           'Node', 'fold', 'slots', 'size_of', 'substitute', 'off_zero', 'evaluate', 'Scope', 'number', 'check_real',
+           'combine', 'to_sympy', 'from_sympy']
 
-# %% ../../nbs/api/formulas/programs.ipynb #e7a0e7af
+# %% ../../nbs/api/formulas/programs.ipynb #590350c9
 MAX_NODES = 256
 MAX_PARAMS = 32
+LARGEST_LITERAL = 12.0  # In a formula that a search makes
 ABOVE_ZERO = 1e-300  # As the lower bound of a parameter: it must stay positive
 T = TypeVar("T")
 

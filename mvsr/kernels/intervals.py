@@ -18,7 +18,7 @@ from .vectors import copy, extent
 from ..operators import ARITY, DOMAINS, POLES, TURNS, Op
 
 # %% auto #0
-__all__ = ['is_tame']
+__all__ = ['number_inputs', 'is_tame']
 
 # %% ../../nbs/api/kernels/intervals.ipynb #53f0c3e7
 @kernel
@@ -138,9 +138,10 @@ def _stays_near_on_web(tape: Record, formula: Record, data: Data, view: int, the
             return False
     return True
 
-# %% ../../nbs/api/kernels/intervals.ipynb #203ebdca
-@inlined
-def _number_inputs(tape: Record, formula: Record) -> int:
+# %% ../../nbs/api/kernels/intervals.ipynb #8dfd1cfc
+@kernel
+def number_inputs(tape: Record, formula: Record) -> int:
+    "Fill in `tape.input_order`, and return the number of inputs that the formula uses."
     inputs = 0
     for node in range(formula.length):
         if formula.op[node] == Op.INPUT:
@@ -155,7 +156,7 @@ def _number_inputs(tape: Record, formula: Record) -> int:
 @kernel
 def is_tame(tape: Record, formula: Record, data: Data, view: int, theta: Floats) -> bool:
     "Whether the formula, with the values `theta`, is finite where a view's data lie, and meets the demands."
-    span, axes, has_domain = data.spans[view], max(_number_inputs(tape, formula), 1), False
+    span, axes, has_domain = data.spans[view], max(number_inputs(tape, formula), 1), False
     for node in range(formula.length):
         if formula.op[node] == Op.INPUT:
             copy(tape.ends[node], data.box[view, int(formula.arg[node])], 2)

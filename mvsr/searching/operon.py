@@ -81,7 +81,7 @@ def tree_expression(
     weights = [sympy.Float(node.Value) for node in tree.Nodes if node.IsLeaf]
     return to_sympy(_tree_program(tree.Nodes, list(variables)), list(variables.values()), weights)
 
-# %% ../../nbs/api/searching/operon.ipynb #4a6d770e
+# %% ../../nbs/api/searching/operon.ipynb #309b951f
 _NATS_A_NODE = 2.5  # About the mean, until a tree has been tidied into a formula
 
 
@@ -197,7 +197,7 @@ class MultiViewEvaluator:
             cell[shape] = _Record(len(nodes), count, 0, nats, loss, score, fitted)
             if len(cell) > 4:
                 del cell[max(cell, key=lambda key: cell[key].score)]
-        return score + 1e3 * max(0, self.settings.min_params - count)
+        return float(score + 1e3 * max(0, self.settings.min_params - count))
 
     def __call__(self, rng: Any, individual: Any) -> list[float]:
         try:

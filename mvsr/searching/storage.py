@@ -106,7 +106,7 @@ def write_result(path: str | os.PathLike[str], saved: Saved) -> None:
     }
     write_atomically(path, json.dumps(record, allow_nan=False, default=lambda number: number.item()))
 
-# %% ../../nbs/api/searching/storage.ipynb #adc15333
+# %% ../../nbs/api/searching/storage.ipynb #a13b731d
 def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Candidate:
     program = tuple(Node(Op[name], float(arg)) for name, arg in record["program"])
     depths = np.cumsum([1 - ARITY[node.op] for node in program])
@@ -123,9 +123,8 @@ def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Cand
     values = np.full((len(views), k), np.nan)
     for position, row in record["values"].items():
         values[int(position)] = np.array(row, dtype=float).reshape(k)
-    law = record["law"] and Law(
-        **{key: part if isinstance(part, str) else tuple(part) for key, part in record["law"].items()}
-    )
+    named = record["law"]
+    law = named and Law(str(named["name"]), str(named["formula"]), *(tuple(named[field]) for field in Law._fields[2:]))
     loss, score = (
         float(missing if record[key] is None else record[key]) for key, missing in [("loss", "inf"), ("score", "nan")]
     )
@@ -145,9 +144,8 @@ def _result(record: dict[str, Any]) -> Saved:
     if record["best"] not in range(len(record["front"])):
         raise ValueError("the best formula is not on the front")
     others, laws = ([_candidate(entry, views, settings) for entry in record[part]] for part in ("runners_up", "laws"))
-    return Saved(
-        fits[record["best"]], fits, others, laws, settings, *(record[name] for name in _FACTS), len(record["front"])
-    )
+    facts: Any = *(record[name] for name in _FACTS), len(record["front"])
+    return Saved(fits[record["best"]], fits, others, laws, settings, *facts)
 
 
 def read_result(path: str | os.PathLike[str]) -> Saved:
