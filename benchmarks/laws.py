@@ -49,7 +49,8 @@ def recover(name: str, seed: int, condition: str, **options: Any) -> dict[str, A
     x_scale, y_scale = 10 ** np.random.default_rng(data_seed).uniform(-15, 15, 2) if rescaled else (1, 1)
     scales = (1 if name in FIXED_X else x_scale, 1 if name in FIXED_Y else y_scale)
     views = law_views(name, NOISE[noise], data_seed, scales)
-    result = mvsr.search(views, law_operators(name), known=False, seed=seed, progress=False, **options)
+    unaided = {"known": False} if hasattr(mvsr.SearchResult, "known") else {}  # releases.py also runs 0.1.0.
+    result = mvsr.search(views, law_operators(name), **unaided, seed=seed, progress=False, **options)
     textbook = mvsr.Model.parse(law.formula, views.inputs)
     return {
         "recovered": is_law(result.best, name, data_seed, scales),

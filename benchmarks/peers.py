@@ -22,7 +22,16 @@ EXACT = 1e-16
 
 def run_search(problem: dict[str, Any], seed: int, **options: Any) -> dict[str, Any]:
     """The lowest worst-view MSE on the front, and the time of the whole call."""
-    options = {**problem, "aggregate": "max", "seed": seed, "n_jobs": 1, "progress": False, **options}
+    options = {
+        **problem,
+        "aggregate": "max",
+        "loss": "mse",
+        "known": False,
+        "seed": seed,
+        "n_jobs": 1,
+        "progress": False,
+        **options,
+    }
     mvsr.search(**options | {"max_evaluations": 5})  # Load the compiled code.
     start, cpu = time.perf_counter(), time.process_time()
     result = mvsr.search(**options)

@@ -92,7 +92,10 @@ def throughput() -> Iterator[Row]:
             np.median([r.evaluations / r.seconds for r in runs]),
             "distinct formulas/s",
         )
-    runs = [mvsr.search(synthetic.benchmark("f1"), time_limit=2, seed=seed, progress=False) for seed in range(20)]
+    runs = [
+        mvsr.search(synthetic.benchmark("f1"), time_limit=2, known=False, seed=seed, progress=False)
+        for seed in range(20)
+    ]
     yield "f1 fitted exactly in 2 s", sum(r.best.scores.mse.max() < 1e-16 for r in runs), "of 20 seeds"
     options = {"max_size": 25, "max_params": 5, "time_limit": 60, "progress": False}
     operators = synthetic.paper_operators("f2")
@@ -138,11 +141,11 @@ def fitting() -> Iterator[Row]:
         theirs = [np.mean((function(v.X[:, 0], *p) - v.y) ** 2) for v, p in zip(views.values(), loop(), strict=True)]
         yield (
             f"{text}: views fitted worse than by curve_fit",
-            (mvsr.fit(text, views).scores.mse > np.multiply(theirs, 1 + 1e-6)).sum(),
+            (mvsr.fit(text, views, loss="mse").scores.mse > np.multiply(theirs, 1 + 1e-6)).sum(),
             "of 480",
         )
         yield f"{text}: curve_fit loop", 1e3 * seconds(loop, 5), "ms"
-        yield f"{text}: fit", 1e3 * seconds(lambda text=text: mvsr.fit(text, views).values, 9), "ms"
+        yield f"{text}: fit", 1e3 * seconds(lambda text=text: mvsr.fit(text, views, loss="mse").values, 9), "ms"
 
 
 def calls() -> Iterator[Row]:
