@@ -1054,6 +1054,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                           'mvsr/searching/native/evolution.py'),
                                                  'mvsr.searching.native.evolution.Evolution._members': ( 'api/searching/native/evolution.html#evolution._members',
                                                                                                          'mvsr/searching/native/evolution.py'),
+                                                 'mvsr.searching.native.evolution.Evolution._refines': ( 'api/searching/native/evolution.html#evolution._refines',
+                                                                                                         'mvsr/searching/native/evolution.py'),
                                                  'mvsr.searching.native.evolution.Evolution._restart': ( 'api/searching/native/evolution.html#evolution._restart',
                                                                                                          'mvsr/searching/native/evolution.py'),
                                                  'mvsr.searching.native.evolution.Evolution.advance': ( 'api/searching/native/evolution.html#evolution.advance',

@@ -25,16 +25,16 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['noise_price', 'Choice', 'Pilot']
 
-# %% ../../nbs/api/fitting/noise.ipynb #2d927b0b
+# %% ../../nbs/api/fitting/noise.ipynb #2736cf44
 _FLOORS = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001)  # Each is within a factor of two of any floor near it.
-_PRICE = DOUBT + math.log(len(_FLOORS) + 2)
+_PRICE = DOUBT + math.log(3)
 
 
 def noise_price(objective: Objective) -> float:
     "The nats for naming a kind of noise that the data had to show."
-    return _PRICE if objective.likelihood.nearly_squares else 0.0
+    return _PRICE * objective.likelihood.nearly_squares + math.log(len(_FLOORS)) * bool(objective.floor)
 
-# %% ../../nbs/api/fitting/noise.ipynb #2f5e5b47
+# %% ../../nbs/api/fitting/noise.ipynb #f3b67c84
 _VIEWS, _ROWS = 12, 512
 
 
@@ -91,7 +91,7 @@ class Pilot:
             tried.append(attempt(tried[-1].values, replace(self.even, loss="relative", floor=floor)))
             if not tried[-1].nats < tried[-2].nats:
                 break
-        if tried[1].nats < tried[0].nats + _PRICE:  # Or else the noise does not grow with the signal at all.
+        if tried[1].nats < tried[0].nats + DOUBT:  # Or else the noise does not grow with the signal at all.
             others = ["relative"] + ["sqrt"] * bool(self.whole.data.spans["low"].min() >= 0)
             tried += [attempt(min(tried, key=_nats).values, replace(self.even, loss=loss)) for loss in others]
         if present != self.even:

@@ -20,7 +20,7 @@ from ...selection.prices import Prices
 # %% auto #0
 __all__ = ['DEPTH', 'CAPACITY', 'MOST_TASKS', 'Archive']
 
-# %% ../../../nbs/api/searching/native/archive.ipynb #34fc8f92
+# %% ../../../nbs/api/searching/native/archive.ipynb #7455c689
 DEPTH = 12
 CAPACITY = 1500
 MOST_TASKS = 1024
@@ -69,12 +69,12 @@ class Archive:
         tasks["seed"] = rng.integers(2**63, size=count)
         return tasks
 
-    def choose_parents(self, tasks: NDArray[Any], rng: np.random.Generator) -> None:
-        "Favour members near the front, with a good estimate or a good score, that have had few children."
+    def choose_parents(self, tasks: NDArray[Any], rng: np.random.Generator, refine: bool = False) -> None:
+        "Favour members near the front, with a good estimate and few children; to `refine`, also the best scores."
         slots = self.members["slot"]
         place, by_score = np.arange(len(slots)), np.empty(len(slots))
         by_score[np.argsort(self.members["score"], kind="stable")] = place
-        weights = 1 / ((1 + self.ranks) * np.sqrt(1 + place / 10)) + 1 / (1 + by_score / 3)
+        weights = 1 / ((1 + self.ranks) * np.sqrt(1 + place / 10)) + refine / (1 + by_score / 3)
         weights /= 1 + self.children[slots] / 200
         counts = rng.multinomial(len(tasks), weights / weights.sum())
         self.children[slots] += counts

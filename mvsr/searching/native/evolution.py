@@ -55,7 +55,7 @@ def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
         for p, q in np.argwhere(np.triu(close.mean(axis=0) >= 0.5, 1)):
             yield swapped(q, Node(Op.PARAM, p), *negation)
 
-# %% ../../../nbs/api/searching/native/evolution.ipynb #1d344973
+# %% ../../../nbs/api/searching/native/evolution.ipynb #227152cf
 _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given up
 
 
@@ -125,10 +125,14 @@ class Evolution:
         losses = self.archive.formulas[best["slot"]]["losses"][: len(self.data.spans)]
         return bool((losses <= 100 * self.data.spans["floor"]).all())
 
+    @property
+    def _refines(self) -> bool:
+        return self.context.run % 3 == 2
+
     def _batch(self, budget: Budget, phase: Phase) -> None:
         # Early batches are small, so that each can build on the last.
         tasks = self.archive.new_tasks(min(MOST_TASKS, 64 + (budget.spent - self.began) // 16), self.rng)
-        self.archive.choose_parents(tasks, self.rng)
+        self.archive.choose_parents(tasks, self.rng, self._refines)
         self._carry_out(tasks[: int(min(budget.left(phase), len(tasks)))], budget, budget.deadline(phase))
         best = self.archive.best()
         if best is not None and best["estimate"] < self.record - 0.01:
@@ -138,7 +142,7 @@ class Evolution:
         self.elite.merge(self.archive)
         self.archive.clear()
         self.context = self.context._replace(run=self.context.run + 1)
-        if self.context.run % 3 == 2:
+        if self._refines:
             self.archive.merge(self.elite)
         self.begin([], budget)
 
