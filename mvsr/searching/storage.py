@@ -106,7 +106,7 @@ def write_result(path: str | os.PathLike[str], saved: Saved) -> None:
     }
     write_atomically(path, json.dumps(record, allow_nan=False, default=lambda number: number.item()))
 
-# %% ../../nbs/api/searching/storage.ipynb #a13b731d
+# %% ../../nbs/api/searching/storage.ipynb #459c5f92
 def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Candidate:
     program = tuple(Node(Op[name], float(arg)) for name, arg in record["program"])
     depths = np.cumsum([1 - ARITY[node.op] for node in program])
@@ -125,6 +125,8 @@ def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Cand
         values[int(position)] = np.array(row, dtype=float).reshape(k)
     named = record["law"]
     law = named and Law(str(named["name"]), str(named["formula"]), *(tuple(named[field]) for field in Law._fields[2:]))
+    if law and not set(law.columns) <= set(range(len(views.inputs))):
+        raise ValueError("a law uses an input that the data lack")
     loss, score = (
         float(missing if record[key] is None else record[key]) for key, missing in [("loss", "inf"), ("score", "nan")]
     )

@@ -61,15 +61,15 @@ def assumptions(work: Record, spare: Record, formula: Record, data: Data, views:
             most = max(most, count)
     return most
 
-# %% ../../nbs/api/selection/units.ipynb #181c2ebc
+# %% ../../nbs/api/selection/units.ipynb #92084186
 @inlined
 def large_exponents(tape: Record, formula: Record, data: Data, values: Floats) -> float:
-    "The nats for the sizes of a prepared formula's exponents, as a mean over the views."
+    "The nats for the sizes of a prepared formula's exponents, as a mean over one row of each view."
     total = 0.0
     for node in range(formula.length):
-        if formula.op[node] == Op.POW and not tape.tree.varies[node - 1]:
+        if formula.op[node] == Op.POW:
             for view in range(len(data.spans)):
                 for inner in range(tape.tree.first[node - 1], node):
-                    run_node(tape, formula, inner, data.table, 0, 1, values[view])
+                    run_node(tape, formula, inner, data.table, data.spans[view].start, 1, values[view])
                 total += 2 * math.log(max(abs(tape.value[node - 1, 0]) / LARGEST_LITERAL, 1.0))
     return total / len(data.spans)
