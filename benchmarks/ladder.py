@@ -1,4 +1,4 @@
-"""Recovery as the data get worse, and whether `support` can be believed. About 12 minutes on two cores."""
+"""Recovery as the data get worse, and whether `support` can be believed. About 8 minutes on two cores."""
 
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from laws import LAWS, is_law, law_operators, law_views
 import mvsr
 from mvsr.experiments import run_grid
 
-CANDIDATES = 100_000
+CANDIDATES = 60_000
 
 
 class Rung(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Floats', 'Ints', 'Mask', 'Record', 'new_record']
+__all__ = ['Floats', 'Ints', 'Mask', 'Record', 'new_record', 'spaced']
 
 # %% ../nbs/api/arrays.ipynb #5c4908e5
 Floats = NDArray[np.float64]
@@ -27,3 +27,8 @@ def new_record(dtype: np.dtype[Any]) -> Record:
     "A zeroed record, whose fields read as attributes in Python as they do in kernels."
     memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][: dtype.itemsize].view((np.record, dtype))[0]
+
+# %% ../nbs/api/arrays.ipynb #3d6cfb3e
+def spaced(count: int, most: int) -> Ints:
+    "At most `most` positions among `count`, from the first to the last."
+    return np.unique(np.linspace(0, count - 1, most).round().astype(int))

@@ -71,3 +71,10 @@ def test_the_command_is_installed():
 def test_importing_loads_nothing_heavy():
     script = "import sys, mvsr; print(*{'numpy', 'numba', 'sympy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_the_command_takes_laws_a_domain_and_a_shape(capsys):
+    words = ["search", "example:absorbance", "--max-evaluations", "50", "--domain", "concentration=0:99"]
+    assert main([*words, "--shape", "increasing", "--known", "stray light=-log(mu + exp(-eps*x))"]) == 0
+    assert "Known law: stray light" in capsys.readouterr().out
+    assert main([*words, "--known", "no"]) == 0 and "Known law" not in capsys.readouterr().out

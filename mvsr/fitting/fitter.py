@@ -34,12 +34,12 @@ from ..operators import PARITY, STARTS, Op, Parity, Start
 from ..views.containers import View
 
 # %% auto #0
-__all__ = ['effort_for', 'Fitter']
+__all__ = ['WORTH_THREADS', 'effort_for', 'Fitter']
 
-# %% ../../nbs/api/fitting/fitter.ipynb #97be9f5a
+# %% ../../nbs/api/fitting/fitter.ipynb #9fe2f1e8
 _PILOTS = 8
 _SAMPLE_ROWS = 2048
-_WORTH_THREADS = 2000  # With fewer rows to fit, counting each start, waking a thread takes longer than the work.
+WORTH_THREADS = 2000  # With fewer rows to fit, counting each start, waking a thread takes longer than the work.
 
 
 def effort_for(program: Program) -> int:
@@ -171,7 +171,7 @@ def _polish(
         theta[free] += np.linalg.lstsq(columns / lengths, residuals, rcond=1e-14)[0] / lengths
         theta = np.clip(theta, *parameters.bounds)
 
-# %% ../../nbs/api/fitting/fitter.ipynb #3bb0db9f
+# %% ../../nbs/api/fitting/fitter.ipynb #2863ada0
 class _Fitting:
     "One formula's fit. `state` has a row for each view: its values, then its loss."
 
@@ -219,7 +219,7 @@ class _Fitting:
         args = self.formula, data, plan, self.state
         if clock() > self.deadline:
             raise TimeoutError
-        if not self.fitter.threads or data.spans["padded"][views].sum() * (1 + guesses) < _WORTH_THREADS:
+        if not self.fitter.threads or data.spans["padded"][views].sum() * (1 + guesses) < WORTH_THREADS:
             run_round(np.zeros(1, np.int64), self.fitter.works[0], *args)
         elif not run_tasks(self.fitter.pool, run_round, self.fitter.works[: len(views)], args, self.deadline):
             raise TimeoutError

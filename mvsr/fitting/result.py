@@ -64,7 +64,7 @@ def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sy
         args = [sympy.Mul(*numbers), *(arg for arg in args if not arg.is_Number)]
     return expr.func(*args, evaluate=all(arg.is_Atom for arg in args) and not expr.is_Function)
 
-# %% ../../nbs/api/fitting/result.ipynb #93ca3750
+# %% ../../nbs/api/fitting/result.ipynb #59696274
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """A formula fitted to each of several views. Besides the members below, it has these attributes.
@@ -72,6 +72,7 @@ class Fit:
     - `views`: The data.
     - `losses`: The loss of each view, as an array.
     - `loss`: Their aggregate.
+    - `score`: If a search found it, its score in nats. Lower is better.
     """
 
     views: Views

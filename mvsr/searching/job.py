@@ -19,7 +19,7 @@ from ..selection.voting import NoiseVote
 # %% auto #0
 __all__ = ['Job']
 
-# %% ../../nbs/api/searching/job.ipynb #951a3513
+# %% ../../nbs/api/searching/job.ipynb #46a50a1f
 _HEARD = 3  # Of the best formulas, and of the best laws
 
 
@@ -27,13 +27,8 @@ class Job:
     "The settings, the data under their present noise, the known laws, and the budget."
 
     def __init__(self, finisher: Finisher, starts: Sequence[Candidate], laws: list[Candidate], budget: Budget) -> None:
-        self.settings, self.finisher, self.starts, self.laws, self.budget = (
-            finisher.settings,
-            finisher,
-            starts,
-            laws,
-            budget,
-        )
+        self.settings, self.finisher, self.budget = finisher.settings, finisher, budget
+        self.starts, self.laws = starts, laws
         self.pilot = Pilot(finisher.fitter, finisher.ranked)
         self._vote, self._heard = NoiseVote(self.pilot, self.settings.penalties), set[Any]()
 
