@@ -118,6 +118,7 @@ website:
             contents:
               - api/searching/options.ipynb
               - api/searching/demands.ipynb
+              - api/searching/rules.ipynb
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
               - api/searching/finishing.ipynb
@@ -139,7 +140,6 @@ website:
               - api/searching/native/judging.ipynb
               - api/searching/native/breeding.ipynb
               - api/searching/native/variation.ipynb
-              - api/searching/native/rules.ipynb
               - api/searching/native/expansion.ipynb
               - api/searching/native/racing.ipynb
           - section: Estimators
