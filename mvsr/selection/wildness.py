@@ -18,7 +18,7 @@ from ..operators import Op
 # %% auto #0
 __all__ = ['BEYOND', 'wildness']
 
-# %% ../../nbs/api/selection/wildness.ipynb #597540a5
+# %% ../../nbs/api/selection/wildness.ipynb #60c39c13
 BEYOND, _STEPS = 0.5, 30
 _MOST = math.log(100)
 
@@ -33,16 +33,19 @@ def _at_end(
         reach = math.copysign(min(abs(reach), BEYOND * abs(ends[side])), reach)
     if not reach:
         return 0.0
+    for i in range(_STEPS + 3):  # From two steps inside the data
+        tape.residual[i] = ends[side] + reach * (i - 2) / _STEPS
+    run_line(tape, formula, data, row, along, _STEPS + 3, theta)
+    approach_zero(tape, formula, data.box[view], _STEPS + 3)
+    slope, bend, most = f[2] - f[1], f[2] - 2 * f[1] + f[0], 0.0
+    bend = bend / 2 if bend * slope > 0 else 0.0
     for i in range(_STEPS + 1):
-        tape.residual[i] = ends[side] + reach * i / _STEPS
-    tape.residual[_STEPS + 1] = ends[side] - reach
-    run_line(tape, formula, data, row, along, _STEPS + 2, theta)
-    approach_zero(tape, formula, data.box[view], _STEPS + 2)
-    most = 0.0
-    for i in range(_STEPS + 1):
-        departure = abs(f[i] - f[0] - (f[0] - f[_STEPS + 1]) * i / _STEPS)
-        most = max(most, departure) if departure < math.inf else math.inf
+        departure = abs(f[i + 2] - f[2] - i * (slope + (i + 1) * bend))
+        if not departure < 1e150:
+            return _MOST
+        most = max(most, departure)
     scale = BEYOND * max(span.high - span.low, 1e-6 * abs(span.high), 1e-150)
+    scale += _STEPS * abs(slope + (_STEPS + 1) * bend)
     return min(math.log1p((most / scale) * (most / scale)), _MOST)
 
 
