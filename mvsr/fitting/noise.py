@@ -34,13 +34,13 @@ def noise_price(objective: Objective) -> float:
     "The nats for naming a kind of noise that the data had to show."
     return _PRICE * objective.likelihood.nearly_squares + math.log(len(_FLOORS)) * bool(objective.floor)
 
-# %% ../../nbs/api/fitting/noise.ipynb #8934c981
+# %% ../../nbs/api/fitting/noise.ipynb #9f805079
 _VIEWS, _ROWS = 12, 512
 
 
 def _thinned(view: View) -> View:
     "Evenly spaced rows, and those with the least and the greatest target."
-    rows = np.linspace(0, len(view) - 1, _ROWS - 2).astype(int)
+    rows = spaced(len(view), _ROWS - 2)
     return view if len(view) <= _ROWS else view.take(np.union1d(rows, [view.y.argmin(), view.y.argmax()]))
 
 
@@ -71,7 +71,8 @@ class Pilot:
             self._heard[objective] = fitter, hearing_of(fitter.data, objective, objective.is_stated(self.views))
         return self._heard[objective]
 
-    def _attempt(self, program: Program, parameters: Parameters, start: Floats, objective: Objective) -> Choice:
+    def attempt(self, program: Program, parameters: Parameters, start: Floats, objective: Objective) -> Choice:
+        "A formula under one kind of noise, from some values in these views."
         fitter, hearing = self.under(objective)
         values, losses = fitter.refit(program, parameters, start, False)
         if not np.isfinite(losses).all():
@@ -83,7 +84,7 @@ class Pilot:
 
     def choices(self, program: Program, parameters: Parameters, start: Floats, present: Objective) -> list[Choice]:
         "A formula under the likelier kinds of noise, best first, from its values in these views under the present one."
-        attempt = partial(self._attempt, program, parameters)
+        attempt = partial(self.attempt, program, parameters)
         tried = [attempt(start, self.even)]
         if tried[0].nats == -math.inf:
             return tried
@@ -94,7 +95,7 @@ class Pilot:
         if tried[1].nats < tried[0].nats + DOUBT:  # Or else the noise does not grow with the signal at all.
             others = ["relative"] + ["sqrt"] * bool(self.whole.data.spans["low"].min() >= 0)
             tried += [attempt(min(tried, key=_nats).values, replace(self.even, loss=loss)) for loss in others]
-        if present != self.even:
+        if present not in [each.objective for each in tried]:
             tried.append(attempt(start, present))
         return sorted((each._replace(nats=each.nats + noise_price(each.objective)) for each in tried), key=_nats)
 

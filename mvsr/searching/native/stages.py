@@ -26,12 +26,12 @@ from ...selection.criterion import Criterion
 # %% auto #0
 __all__ = ['NativeEngine']
 
-# %% ../../../nbs/api/searching/native/stages.ipynb #fb3def8e
+# %% ../../../nbs/api/searching/native/stages.ipynb #e1829a4e
 _FIRST_VIEWS, _FIRST_ROWS = 12, 256
 _SECOND_VIEWS, _SECOND_POINTS = 20, 4096
-_FIRST_REVIEW = 2000  # The noise is reconsidered after so many candidates, and then whenever their number has doubled.
+_FIRST_REVIEW = 2000  # The noise is reconsidered after so many candidates, and twice as many as have been tried.
 _RESERVE_SECONDS, _RESERVE_SHARE = 0.06, 0.02  # To finish in, on small data
-_FINALISTS = 25  # About how many formulas are fitted to all the data
+_FINALISTS = 40  # About how many formulas are fitted to all the data
 
 
 def _evolution(job: Job, views: Ints, rows: int) -> Evolution:
