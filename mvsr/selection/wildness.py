@@ -18,7 +18,7 @@ from ..operators import Op
 # %% auto #0
 __all__ = ['BEYOND', 'wildness']
 
-# %% ../../nbs/api/selection/wildness.ipynb #60c39c13
+# %% ../../nbs/api/selection/wildness.ipynb #40acae24
 BEYOND, _STEPS = 0.5, 30
 _MOST = math.log(100)
 
@@ -38,15 +38,17 @@ def _at_end(
     run_line(tape, formula, data, row, along, _STEPS + 3, theta)
     approach_zero(tape, formula, data.box[view], _STEPS + 3)
     slope, bend, most = f[2] - f[1], f[2] - 2 * f[1] + f[0], 0.0
+    onward, furthest, retreat = math.copysign(1.0, slope), 0.0, 0.0
     bend = bend / 2 if bend * slope > 0 else 0.0
     for i in range(_STEPS + 1):
         departure = abs(f[i + 2] - f[2] - i * (slope + (i + 1) * bend))
         if not departure < 1e150:
             return _MOST
-        most = max(most, departure)
+        furthest = max(furthest, onward * (f[i + 2] - f[2]))
+        most, retreat = max(most, departure), max(retreat, furthest - onward * (f[i + 2] - f[2]))
     scale = BEYOND * max(span.high - span.low, 1e-6 * abs(span.high), 1e-150)
-    scale += _STEPS * abs(slope + (_STEPS + 1) * bend)
-    return min(math.log1p((most / scale) * (most / scale)), _MOST)
+    surprise = max(most / (scale + _STEPS * abs(slope + (_STEPS + 1) * bend)), retreat / scale - 1 / BEYOND)
+    return min(math.log1p(surprise * surprise), _MOST)
 
 
 @inlined
