@@ -36,7 +36,7 @@ from mvsr.operators import ARITY, Op
         ("x/0", "division by zero"),
         ("sqrt(-1)*x", "imaginary"),
         ("A*x +", "needs a number or a name"),
-        ("2 x", "needs an operator"),
+        ("x 2", "needs an operator"),
         ("(x", "needs '\\)'"),
         ("", "needs a number or a name"),
         ("(" * 60 + "x" + ")" * 60, "nested too deeply"),

@@ -20,19 +20,36 @@ from ..operators import BY_NAME, OPERATORS, Op
 from ..rebinding import Function
 
 # %% auto #0
-__all__ = ['MAX_LENGTH', 'MAX_DEPTH', 'SHORTHANDS', 'parse', 'Conventions', 'formula_text', 'latex_text', 'is_simple_name',
-           'formula_latex']
+__all__ = ['MAX_LENGTH', 'MAX_DEPTH', 'SHORTHANDS', 'is_function', 'parse', 'Conventions', 'formula_text', 'latex_text',
+           'is_simple_name', 'formula_latex']
 
-# %% ../../nbs/api/formulas/text.ipynb #49e834bf
+# %% ../../nbs/api/formulas/text.ipynb #bcb3d1eb
 MAX_LENGTH = 10_000
 MAX_DEPTH = 50
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_WORD = r"[^\W\d]\w*"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LETTER = rf"[^\W{_RAISED}π]"
+_WORD = rf"(?!\d){_LETTER}+"
+_LIBRARY = r"(?:(?:np|numpy|math|sp|sympy|scipy|special)\.)+"
+_PLAIN = str.maketrans(f"·⋅×∗÷−–{_RAISED}⁻", "****/--0123456789-")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 SHORTHANDS: dict[str, Function] = {
     "log10": lambda a: combine(Op.LOG, a) / sympy.log(10),
     "inv": lambda a: combine(Op.DIV, number(1), a),
+    "log1p": lambda a: combine(Op.LOG, 1 + a),
+    "expm1": lambda a: combine(Op.EXP, a) - 1,
 }
+_SPELLINGS = {name.casefold(): name for name in [*BY_NAME, *SHORTHANDS]} | {
+    "power": "pow",
+    "minimum": "min",
+    "maximum": "max",
+}
+
+
+def is_function(name: str) -> bool:
+    "Whether a word is some spelling of a built-in function."
+    return name.casefold() in _SPELLINGS
 
 
 class _Token(NamedTuple):
@@ -41,31 +58,45 @@ class _Token(NamedTuple):
 
 
 def _tokens(text: str, columns: Collection[str]) -> Iterator[_Token]:
-    odd = [name for name in columns if re.search(_WORD, name) and not re.fullmatch(f"{_WORD}|{_NUMBER}", name)]
+    odd = [name for name in columns if re.search(r"[^\W\d]", name) and not re.fullmatch(f"{_WORD}|{_NUMBER}", name)]
     known = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
     pattern = (
-        rf"`(?P<quoted>(?:[^`]|``)+)`|(?P<column>(?:{known})(?!\w))|(?P<number>{_NUMBER})|(?P<word>{_WORD})"
-        r"|(?P<sign>\*\*|[-+*/^(),])|(?P<other>\S)"
+        rf"`(?P<quoted>(?:[^`]|``)+)`|(?P<column>(?:{known}|(?i:{known}))(?!{_LETTER}))|(?P<number>{_NUMBER})"
+        rf"|{_LIBRARY}(?:(?P<constant>pi|e)\b|(?=\w+\s*\()(?P<call>{_WORD}))|(?P<word>{_WORD}|π)|(?P<raised>⁻?[{_RAISED}]+)"
+        r"|(?P<sign>\*\*|[-+*/^,|√·⋅×∗÷−–()[\]{}])|(?P<other>\S)"
     )
     for match in re.finditer(pattern, text):
         kind = str(match.lastgroup)
+        word = match[kind]
         if kind == "other":
-            raise ValueError(f"A formula cannot hold {match[kind]!r}, found at character {match.start() + 1}.")
-        yield _Token(kind, match[kind].replace("``", "`") if kind == "quoted" else match[kind])
+            raise ValueError(f"A formula cannot hold {word!r}, found at character {match.start() + 1}.")
+        if kind == "word" and word.casefold() in ("pi", "π") and word not in columns:
+            kind = "constant"
+        word = (
+            word.translate(_PLAIN)
+            if kind in ("sign", "raised")
+            else word.replace("``", "`")
+            if kind == "quoted"
+            else word
+        )
+        yield _Token("word" if kind == "call" else kind, word)
     yield _Token("end", "")
 
-# %% ../../nbs/api/formulas/text.ipynb #f203bce0
+# %% ../../nbs/api/formulas/text.ipynb #dcef981f
 class _Parser:
     def __init__(self, text: str, columns: Collection[str], functions: Mapping[str, Any]) -> None:
         self.tokens = list(_tokens(text, columns))[::-1]
         self.columns, self.functions = columns, functions
-        self.depth = 0
-        if sum(token.text not in ("(", ")", ",", "") for token in self.tokens) > MAX_NODES:
+        self.depth, self.last, self.is_raised = 0, _Token("end", ""), False
+        if sum(token.text not in "()[]{}|," for token in self.tokens) > MAX_NODES:
             raise ValueError(f"The formula is too large: the limit is {MAX_NODES} nodes.")
 
+    def take(self) -> _Token:
+        self.last, self.is_raised = self.tokens.pop(), False
+        return self.last
+
     def accept(self, *signs: str) -> str:
-        found = self.tokens[-1].kind == "sign" and self.tokens[-1].text in signs
-        return self.tokens.pop().text if found else ""
+        return self.take().text if self.tokens[-1].kind == "sign" and self.tokens[-1].text in signs else ""
 
     def fault(self, expected: str) -> ValueError:
         found = repr(self.tokens[-1].text) if self.tokens[-1].text else "its end"
@@ -78,50 +109,79 @@ class _Parser:
         return expr
 
     def product(self) -> sympy.Expr:
-        expr = self.power()
-        while sign := self.accept("*", "/"):
+        expr, sign = self.power(), "*"
+        while True:
+            if self.is_side_by_side():
+                if sign == "/" or self.is_raised:
+                    raise ValueError(
+                        f"After '/' or '^', {self.tokens[-1].text!r} could multiply either part; add brackets."
+                    )
+            elif not (sign := self.accept("*", "/")):
+                return expr
             expr = combine(OPERATORS[sign].code, expr, self.power())
-        return expr
+
+    def is_side_by_side(self) -> bool:
+        "Whether a factor follows with no sign. Two long words are more likely one name, and `p[0]` is no product."
+        kind, text = self.tokens[-1]
+        if kind == "sign":
+            return text == "√" or (text in _CLOSERS and self.last.kind in ("number", "constant", "raised", "sign"))
+        is_call = kind == "word" and self.tokens[-2].text in _CLOSERS
+        long = [
+            token.kind == "word" and len(token.text) > 2 and token.text not in self.columns
+            for token in (self.last, self.tokens[-1])
+        ]
+        return kind in ("word", "quoted", "column", "constant") and (is_call or not all(long))
 
     def power(self) -> sympy.Expr:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise ValueError(f"The formula is nested too deeply: the limit is {MAX_DEPTH} levels.")
-        if sign := self.accept("+", "-"):
-            expr = -self.power() if sign == "-" else self.power()
+        if sign := self.accept("+", "-", "√"):
+            expr = self.power()
+            expr = combine(Op.SQRT, expr) if sign == "√" else -expr if sign == "-" else expr
         else:
-            expr = self.atom()
-            if self.accept("**", "^"):
-                expr = combine(Op.POW, expr, self.power())
+            may_be_euler, expr = self.tokens[-1] == ("word", "e") and "e" not in self.columns, self.atom()
+            if self.tokens[-1].kind == "raised":
+                expr = combine(Op.POW, expr, check_real(number(float(self.take().text))))
+            elif self.accept("**", "^"):
+                exponent, self.is_raised = self.power(), self.last.kind != "sign"
+                is_euler = expr == sympy.E or (may_be_euler and not exponent.is_number)
+                expr = combine(Op.EXP, exponent) if is_euler else combine(Op.POW, expr, exponent)
         self.depth -= 1
         return expr
 
     def atom(self) -> sympy.Expr:
-        if self.accept("("):
-            return self.operands(1)[0]
-        if self.tokens[-1].kind in ("sign", "end"):
+        if opener := self.accept(*_CLOSERS, "|"):
+            (inner,) = self.operands(1, opener)
+            return combine(Op.ABS, inner) if opener == "|" else inner
+        if self.tokens[-1].kind in ("sign", "raised", "end"):
             raise self.fault("a number or a name")
-        kind, text = self.tokens.pop()
+        kind, text = self.take()
         if kind == "number":
             return check_real(number(float(text)) if text.isdigit() else sympy.Float(float(text)))
-        if kind == "word" and self.accept("("):
-            return self.call(text)
-        is_pi = kind == "word" and text == "pi" and text not in self.columns
-        return number(math.pi) if is_pi else sympy.Symbol(text)
+        if kind == "constant":
+            return sympy.E if text == "e" else number(math.pi)
+        if kind == "word" and (opener := self.accept(*_CLOSERS)):
+            return self.call(text, opener)
+        if kind == "word" and len(text) > 1 and text in BY_NAME and text not in self.columns and self.is_side_by_side():
+            raise ValueError(f"The function {text!r} needs brackets around its argument.")
+        return sympy.Symbol(text)
 
-    def call(self, name: str) -> sympy.Expr:
+    def call(self, written: str, opener: str) -> sympy.Expr:
+        own = {name.casefold(): name for name in self.functions}
+        name = written if written in self.functions else (own | _SPELLINGS).get(written.casefold(), written)
         if name in self.functions:
-            return self.functions[name](*self.operands(self.functions[name].definition.arity))
+            return self.functions[name](*self.operands(self.functions[name].definition.arity, opener))
         if name in SHORTHANDS:
-            return SHORTHANDS[name](*self.operands(1))
+            return SHORTHANDS[name](*self.operands(1, opener))
         if name not in BY_NAME:
             known = " ".join([*filter(str.isidentifier, OPERATORS), *self.functions])
             raise ValueError(f"Unknown function {name!r}; choose from {known}, or write a product with '*'.")
-        return combine(BY_NAME[name].code, *self.operands(BY_NAME[name].arity))
+        return combine(BY_NAME[name].code, *self.operands(BY_NAME[name].arity, opener))
 
-    def operands(self, count: int) -> list[sympy.Expr]:
+    def operands(self, count: int, opener: str) -> list[sympy.Expr]:
         found = []
-        for closer in [","] * (count - 1) + [")"]:
+        for closer in [","] * (count - 1) + [_CLOSERS.get(opener, opener)]:
             found.append(self.sum())
             if not self.accept(closer):
                 raise self.fault(f"{closer!r} or an operator")
@@ -142,7 +202,7 @@ def parse(
         raise parser.fault("an operator")
     return expr
 
-# %% ../../nbs/api/formulas/text.ipynb #6c19eec1
+# %% ../../nbs/api/formulas/text.ipynb #99769281
 class Conventions:
     "What the library's text, LaTeX and MathML printers do differently from sympy's."
 
@@ -165,7 +225,11 @@ class _LatexPrinter(Conventions, LatexPrinter):  # type: ignore[misc]
 class _TextPrinter(Conventions, StrPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: sympy.Symbol) -> str:
         name = str(symbol.name)
-        return name if re.fullmatch(_WORD, name) and name != "pi" else f"`{name.replace('`', '``')}`"
+        return name if re.fullmatch(_WORD, name) and name.casefold() != "pi" else f"`{name.replace('`', '``')}`"
+
+    def _print_Pow(self, expr: sympy.Expr, rational: bool = False) -> str:
+        text = str(super()._print_Pow(expr, rational))
+        return f"`e`{text[1:]}" if text.startswith("e**") and not expr.exp.is_number else text
 
     def _print_Float(self, value: sympy.Float) -> str:
         return repr(float(value))

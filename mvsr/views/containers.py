@@ -75,19 +75,22 @@ def listing(names: Iterable[Any], most: int = 8) -> str:
     quoted = [repr(name) for name in names]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if len(quoted) > most else "")
 
-# %% ../../nbs/api/views/containers.ipynb #97c46e91
+# %% ../../nbs/api/views/containers.ipynb #3ed12469
 class Views(Mapping[Name, View]):
     """A read-only mapping of names to views that have the same inputs and target.
 
     - `views`: A `View` for each name. Either all have error bars, or none has.
     - `inputs`: A name for each column of `X`, as formulas will spell it.
     - `target`: The name of `y`.
+    - `others`: The names of the source's other columns, so that a formula does not take one for a parameter.
     """
 
-    def __init__(self, views: Mapping[Any, View], inputs: Sequence[str], target: str = "y") -> None:
+    def __init__(
+        self, views: Mapping[Any, View], inputs: Sequence[str], target: str = "y", others: Sequence[str] = ()
+    ) -> None:
         self._views = {plain_name(name): view for name, view in views.items()}
         self._spelled = {str(name): name for name in self._views}
-        self.inputs, self.target = tuple(inputs), target
+        self.inputs, self.target, self.others = tuple(inputs), target, tuple(others)
         if not views:
             raise ValueError("There are no views: give at least one data set.")
         if len(self._spelled) < len(views) or len(set(self.inputs)) < len(self.inputs):
@@ -104,6 +107,18 @@ class Views(Mapping[Name, View]):
         if str(name) in self._spelled:
             return self._spelled[str(name)]
         raise KeyError(f"There is no view {name!r}; the views are {listing(self)}.")
+
+    def _holding(self, views: Mapping[Any, View]) -> Views:
+        return Views(views, self.inputs, self.target, self.others)
+
+    def is_same(self, other: Views) -> bool:
+        "Internal: whether two sets of views hold the same numbers, in the same order."
+        pairs = (
+            pair
+            for a, b in zip(self.values(), other.values(), strict=False)
+            for pair in [(a.y, b.y), (a.X, b.X), (a.error, b.error)]
+        )
+        return self is other or (len(self) == len(other) and all(np.array_equal(*pair) for pair in pairs))  # type: ignore[arg-type]
 
     def __getitem__(self, name: Any) -> View:
         return self._views[self._key(name)]
@@ -147,7 +162,7 @@ class Views(Mapping[Name, View]):
         - `names`: The names of the views to keep, or one name.
         """
         names = [names] if isinstance(names, str) else names
-        return Views({self._key(name): self[name] for name in names}, self.inputs, self.target)
+        return self._holding({self._key(name): self[name] for name in names})
 
     def split(self, every: int = 4) -> tuple[Views, Views]:
         """Two sets of views, for fitting and for testing.
@@ -158,12 +173,12 @@ class Views(Mapping[Name, View]):
         if short := [name for name, view in self.items() if len(view) <= every // 2]:
             raise ValueError(f"Too few rows to hold out one in {every}, in {listing(short)}.")
         held = {name: np.arange(len(view)) % every == every // 2 for name, view in self.items()}
-        fitting = Views({name: view.take(~held[name]) for name, view in self.items()}, self.inputs, self.target)
-        return fitting, Views({name: view.take(held[name]) for name, view in self.items()}, self.inputs, self.target)
+        fitting = self._holding({name: view.take(~held[name]) for name, view in self.items()})
+        return fitting, self._holding({name: view.take(held[name]) for name, view in self.items()})
 
     def without_errors(self) -> Views:
         "The same data, with every point weighing alike."
-        return Views({name: View(view.X, view.y) for name, view in self.items()}, self.inputs, self.target)
+        return self._holding({name: View(view.X, view.y) for name, view in self.items()})
 
     def rename(self, inputs: Sequence[str], target: str | None = None) -> Views:
         """The same data under other column names.
@@ -182,7 +197,7 @@ class Views(Mapping[Name, View]):
         for name, view in self.items():
             factor = peak / (np.abs(view.y).max() or peak)
             views[name] = View(view.X, factor * view.y, None if view.error is None else factor * view.error)
-        return Views(views, self.inputs, self.target)
+        return self._holding(views)
 
 # %% ../../nbs/api/views/containers.ipynb #f9fc06a3
 class DataWarning(UserWarning):

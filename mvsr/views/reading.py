@@ -176,7 +176,7 @@ def _clean_arrays(source: Any) -> Views | None:
     except (TypeError, ValueError):
         return None
 
-# %% ../../nbs/api/views/reading.ipynb #168af5ce
+# %% ../../nbs/api/views/reading.ipynb #8fd5176c
 def read_views(
     source: Any,
     x: str | Sequence[str] | None = None,
@@ -244,4 +244,5 @@ def read_views(
     if dropped:
         count = sum(dropped.values())
         _warn(f"Left out {count} row{'s' * (count > 1)} with a missing or infinite value, in {listing(dropped)}.")
-    return Views(views, [name or "index" for name in inputs], target or "y")
+    others = [] if from_arrays else _other_numbers(first, [*inputs, target, *([error] if error else [])])
+    return Views(views, [name or "index" for name in inputs], target or "y", others)
