@@ -28,7 +28,7 @@ def new_record(dtype: np.dtype[Any]) -> Record:
     memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][: dtype.itemsize].view((np.record, dtype))[0]
 
-# %% ../nbs/api/arrays.ipynb #3d6cfb3e
+# %% ../nbs/api/arrays.ipynb #be803b23
 def spaced(count: int, most: int) -> Ints:
     "At most `most` positions among `count`, from the first to the last."
-    return np.unique(np.linspace(0, count - 1, most).round().astype(int))
+    return np.unique(np.linspace(0, count - 1, min(most, count)).round().astype(int))

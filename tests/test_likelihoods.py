@@ -35,7 +35,7 @@ def test_the_solver_and_iminuit_have_one_minimum(loss):
     ("options", "rows", "bars", "said"),
     [
         ({}, 40, False, Noise.OWN),
-        ({}, 4, False, Noise.COMMON),
+        ({}, 2, False, Noise.COMMON),
         ({"aggregate": "mean"}, 40, False, Noise.COMMON),
         ({}, 40, True, Noise.KNOWN),
         ({"loss": "nmse"}, 40, True, Noise.KNOWN),

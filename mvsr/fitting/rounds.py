@@ -22,12 +22,13 @@ from ..kernels.trees import count_bits
 # %% auto #0
 __all__ = ['Round', 'run_round', 'run_jointly']
 
-# %% ../../nbs/api/fitting/rounds.ipynb #590a45c0
+# %% ../../nbs/api/fitting/rounds.ipynb #2a11a80d
 class Round(NamedTuple):
     "What to try."
 
     views: Ints
     own: Floats  # A start for each view; a row of NaN is skipped
+    repeats: int  # How often it is tried, with fresh guesses for its NaNs
     common: Floats
     policy: Policy
     singular: Mask  # Set for each view whose normal equations lose a direction
@@ -40,7 +41,7 @@ def _fit_task(work: Record, formula: Record, data: Data, view: int, plan: Round,
     work.random = mix(np.uint64(plan.seed), np.uint64(view))
     for p in range(k):
         known |= not math.isnan(plan.own[view, p])
-    if known:
+    for _ in range(plan.repeats if known else 0):
         add_start(work, k, plan.own[view])
     for row in range(len(plan.common)):
         add_start(work, k, plan.common[row])
@@ -63,4 +64,4 @@ def run_round(counter: Ints, work: Record, formula: Record, data: Data, plan: Ro
 def run_jointly(work: Record, formula: Record, data: Data, states: Floats, pooled: bool) -> None:
     "Fit the shared constants, starting from the first of two layers of `states`."
     set_up(work, formula)
-    solve_jointly(work, formula, data, states, pooled, Effort(200, 1e-13, math.inf))
+    solve_jointly(work, formula, data, states, pooled, Effort(1000, 1e-13, math.inf))

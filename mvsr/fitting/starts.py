@@ -107,7 +107,7 @@ def _argument_factor(work: Record, op: int, values: Floats, n: int, rows: int) -
     top = max(factor * low, factor * high)
     return factor * (_between(work, 1.0, 20.0) / abs(top) if abs(top) > 20 else 1.0)
 
-# %% ../../nbs/api/fitting/starts.ipynb #10a4ef0e
+# %% ../../nbs/api/fitting/starts.ipynb #1ebd8446
 @kernel
 def _settle(work: Record, formula: Record, node: int, n: int, rows: int) -> int:
     "Meet an operator's demands on its operands, and return the parameters that can scale it."
@@ -134,7 +134,7 @@ def _settle(work: Record, formula: Record, node: int, n: int, rows: int) -> int:
 
 
 @kernel
-def guess(work: Record, formula: Record, data: Data, view: int) -> None:
+def guess(work: Record, formula: Record, data: Data, view: int, anywhere: bool) -> None:
     "Replace each value in `work.solver.theta` that is not finite with a random start that suits the view."
     tree, tape, solver = work.tape.tree, work.tape, work.solver
     span, root, unknown = data.spans[view], formula.length - 1, 0
@@ -148,7 +148,11 @@ def guess(work: Record, formula: Record, data: Data, view: int) -> None:
     for node in range(formula.length):
         if not ARITY[formula.op[node]]:
             work.guess.scalers[node] = tree.uses[node] & waiting
-            waiting &= ~tree.uses[node]
+            for later in range(node + 1, formula.length if anywhere else 0):
+                if formula.op[later] == Op.PARAM and tree.uses[later] == work.guess.scalers[node]:
+                    work.guess.scalers[node] *= uniform(work) < 0.5
+                    break
+            waiting &= ~work.guess.scalers[node]
         elif work.guess.scalers[tree.left[node]] | work.guess.scalers[node - 1]:
             work.guess.scalers[node] = _settle(work, formula, node, n, span.rows)
         else:

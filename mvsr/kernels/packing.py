@@ -19,7 +19,7 @@ from ..views.containers import View
 # %% auto #0
 __all__ = ['LANES', 'EXACT', 'SPAN', 'DEMAND', 'Data', 'pack', 'sample']
 
-# %% ../../nbs/api/kernels/packing.ipynb #c0d71de3
+# %% ../../nbs/api/kernels/packing.ipynb #1f11b1d8
 LANES = 8
 # A mean squared error this far below the mean of y² is rounding, and the fit is exact.
 EXACT = 1e-20
@@ -30,6 +30,7 @@ SPAN = np.dtype(
     + [("spread", "f8")]  # The loss of a constant
     + [("unit", "f8")]  # The factor that makes its loss fit to be added to the others'
     + [("scale", "f8")]  # For the likelihood
+    + [("held", "i8"), ("steady", "i8")]  # For a joint fit: the parameters that stay put; whether a fitted scale does
     + [("low", "f8"), ("high", "f8")]  # The range of the target
 )
 # What the user asks of a formula along one input: to be finite on a range, and to have a sign, a slope and a curvature

@@ -70,7 +70,7 @@ def support(scores: ArrayLike, among: ArrayLike) -> Floats:
             np.nan_to_num(np.exp(least - np.asarray(scores)) / np.exp(least - np.sort(among)).sum()).clip(0, 1)
         )
 
-# %% ../../nbs/api/selection/support.ipynb #0022610c
+# %% ../../nbs/api/selection/support.ipynb #f771c37c
 class Parting(NamedTuple):
     "Where two fits differ most, on a line through one view."
 
@@ -95,9 +95,7 @@ def _gap(best: Fit, rival: Fit, name: Name, along: int) -> Parting:
     view, likelihood, X = best.views[name], best.objective.likelihood, _line(best.views[name], along)
     with np.errstate(all="ignore"):
         mine, other = best.predict(X, name), rival.predict(X, name)
-        nearest = np.abs(X[:, along, None] - view.X[:2000, along]).argmin(axis=1)
-        weights = likelihood.row(view.y[nearest], mine, likelihood.weights(view)[nearest], likelihood.scale(view))[1]
-        weights = likelihood.weights(view)[nearest] if likelihood.fits_scale else weights
+        weights = likelihood.weights_near(view, X, mine)
         sigmas = np.nan_to_num(
             np.abs(mine - other) * weights / math.sqrt(best.losses[best.views.position(name)]), posinf=0
         )

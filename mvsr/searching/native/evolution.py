@@ -55,7 +55,7 @@ def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
         for p, q in np.argwhere(np.triu(close.mean(axis=0) >= 0.5, 1)):
             yield swapped(q, Node(Op.PARAM, p), *negation)
 
-# %% ../../../nbs/api/searching/native/evolution.ipynb #227152cf
+# %% ../../../nbs/api/searching/native/evolution.ipynb #10336531
 _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given up
 
 
@@ -73,7 +73,9 @@ class Evolution:
             0,
             math.inf,
         )  # The present run: its start, its last gain, its best estimate
-        pooled = np.array([fitter.pools(k) for k in range(settings.max_params + settings.max_shared + 1)])
+        pooled = np.array(
+            [fitter.objective.pools(fitter.views, k) for k in range(settings.max_params + settings.max_shared + 1)]
+        )
         self.scratches = [
             Scratch(new_workspace(), *map(new_record, (EDITOR, POOL, FORMULA, FORMULA, FORMULA)))
             for _ in range(fitter.threads)

@@ -41,7 +41,7 @@ def allowance(aggregate: int, done: int, views: int) -> float:
     patience = 0.0 if aggregate == Aggregate.MAX else 0.5 if aggregate == Aggregate.GEOMETRIC else 1.5
     return math.inf if aggregate == Aggregate.MIN else patience * math.sqrt(done) * (1 - done / views)
 
-# %% ../../../nbs/api/searching/native/racing.ipynb #d1cc659d
+# %% ../../../nbs/api/searching/native/racing.ipynb #6a75966d
 @inlined
 def _improve(
     work: Record, formula: Record, data: Data, view: int, like: int, tries: int, goal: float, cutoff: float
@@ -51,7 +51,7 @@ def _improve(
     if like != view:
         add_start(work, k, formula.values[:, like])
     best[k] = before = formula.losses[view]
-    policy = Policy(tries - (like != view), tries + 2, goal, cutoff, 40, ROUGH, True, False)
+    policy = Policy(tries - (like != view), tries + 2, goal, cutoff, 40, ROUGH, True)
     determined = fit_view(work, formula, data, view, policy, best)
     formula.losses[view] = best[k]
     for p in range(k if best[k] < before else 0):
