@@ -46,7 +46,7 @@ class Parameter(NamedTuple):
             raise ValueError(f"The fixed value of {self.name} must be finite and within its bounds.")
         return self.within(value, value)
 
-# %% ../../nbs/api/fitting/parameters.ipynb #f709a09e
+# %% ../../nbs/api/fitting/parameters.ipynb #85c5885e
 class Parameters(tuple[Parameter, ...]):
     "The table of one formula."
 
@@ -56,11 +56,16 @@ class Parameters(tuple[Parameter, ...]):
         model: Model,
         bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
         fixed: Mapping[str, float] | None = None,
+        earlier: Sequence[Parameter] = (),  # A table whose bounds stand, but for the names that are given
     ) -> Parameters:
         "A model's table, with the bounds and fixed values of some of its parameters."
         bounds, fixed = bounds or {}, fixed or {}
         model.check_parameters([*bounds, *fixed])
-        rows = map(Parameter, model.parameters, model.scopes)
+        kept = {row.name: row[2:] for row in earlier if row.name not in {*bounds, *fixed}}
+        rows = (
+            Parameter(name, scope, *kept.get(name, ()))
+            for name, scope in zip(model.parameters, model.scopes, strict=True)
+        )
         bounded = (row.within(*bounds[row.name]) if row.name in bounds else row for row in rows)
         return cls(row.held_at(fixed[row.name]) if row.name in fixed else row for row in bounded)
 
@@ -78,7 +83,7 @@ class Parameters(tuple[Parameter, ...]):
     @property
     def bounds(self) -> Floats:
         "The lower bounds in one row, and the upper in another."
-        return np.array([[row.lower for row in self], [row.upper for row in self]])
+        return np.array([[row.lower for row in self], [row.upper for row in self]], float)
 
     def free(self, scope: Scope | None = None) -> list[int]:
         "The positions of the parameters that are fitted: all of them, or those of one scope."

@@ -19,10 +19,10 @@ from ..operators import ARITY, BY_CODE, BY_NAME, OPERATORS, Op
 
 # %% auto #0
 __all__ = ['MAX_NODES', 'MAX_PARAMS', 'LARGEST_LITERAL', 'ABOVE_ZERO', 'T', 'Program', 'NEARLY_ZERO', 'Scopes', 'SHORT_POWERS',
-           'Node', 'fold', 'slots', 'size_of', 'substitute', 'off_zero', 'evaluate', 'Scope', 'number', 'check_real',
-           'combine', 'to_sympy', 'from_sympy']
+           'Node', 'fold', 'slots', 'subprograms', 'size_of', 'substitute', 'off_zero', 'evaluate', 'Scope', 'number',
+           'check_real', 'combine', 'to_sympy', 'from_sympy']
 
-# %% ../../nbs/api/formulas/programs.ipynb #590350c9
+# %% ../../nbs/api/formulas/programs.ipynb #9d10ee71
 MAX_NODES = 256
 MAX_PARAMS = 32
 LARGEST_LITERAL = 12.0  # In a formula that a search makes
@@ -54,6 +54,17 @@ def fold(program: Program, leaf: Callable[[Node], T], branch: Callable[..., T]) 
 def slots(program: Program, kind: Op) -> list[int]:
     "The positions of the inputs, or of the parameters, that a program uses."
     return sorted({int(node.arg) for node in program if node.op == kind})
+
+
+def subprograms(program: Program) -> list[Program]:
+    "For each node, the program that computes it."
+    firsts: list[int] = []
+    for position, node in enumerate(program):
+        first = position
+        for _ in range(ARITY[node.op]):
+            first = firsts[first - 1]
+        firsts.append(first)
+    return [program[first : last + 1] for last, first in enumerate(firsts)]
 
 
 def size_of(program: Program) -> int:
