@@ -61,7 +61,7 @@ def total(terms: NDArray[Any]) -> Floats:
     scores = np.ascontiguousarray(terms).view(float).reshape(len(terms), -1).sum(axis=1)
     return np.where(np.isnan(scores), math.inf, scores)
 
-# %% ../../nbs/api/selection/criterion.ipynb #2c092e3b
+# %% ../../nbs/api/selection/criterion.ipynb #285f7592
 class Criterion:
     "Scores fits to some of a fitter's views."
 
@@ -86,14 +86,13 @@ class Criterion:
         self._ledgers: dict[int, list[Ledger]] = {}
 
     @cached_property
-    def _constant(self) -> float:
-        "The weighted nats of the residuals of a constant."
+    def _constant(self) -> Record:
+        "The evidence of a constant."
         program, parameters = (Node(Op.PARAM),), Parameters.unnamed([Scope.VIEW])
         values, losses = self.fitter.refit(program, parameters, self.fitter.data.spans["high"][:, None], False)
-        evidence = evidence_of(
+        return evidence_of(
             self.fitter.works[0], self.hearing, Fits.one(program, parameters, values[self.views], losses[self.views])
         )
-        return float(evidence["residuals"] + evidence["streaks"])
 
     def _run(self, function: Any, scratches: Sequence[Any], *args: Any) -> None:
         if len(args[-1]) == 1 or len(args[-1]) * self.hearing.data.spans["rows"].sum() < WORTH_THREADS:
@@ -121,7 +120,9 @@ class Criterion:
         terms[list(EVIDENCE.names or ())] = evidence
         if self.hearing.weight < 1:
             more_values = (standings["params"] - 1) * len(self.views) + standings["shared"]  # A nat each, as in AIC
-            gain = (self._constant - terms["residuals"] - terms["streaks"]) / self.hearing.weight - more_values
+            fall = {name: self._constant[name] - terms[name] for name in ("residuals", "streaks", "values")}
+            gain = (fall["residuals"] + fall["streaks"]) / self.hearing.weight
+            gain -= np.maximum(more_values, -fall["values"] / self.hearing.view_weight)  # A frequency costs more.
             terms["signal"] = (self.hearing.weight - 1) * gain.clip(-MOST_OBSERVATIONS / 2, MOST_OBSERVATIONS / 2)
         # An approximation pays for itself again.
         terms["streaks"] = np.minimum(terms["streaks"] + (not named) * terms["formula"] + terms["units"], 0)
