@@ -34,7 +34,7 @@ def noise_price(objective: Objective) -> float:
     "The nats for naming a kind of noise that the data had to show."
     return _PRICE * objective.likelihood.nearly_squares + math.log(len(_FLOORS)) * bool(objective.floor)
 
-# %% ../../nbs/api/fitting/noise.ipynb #9f805079
+# %% ../../nbs/api/fitting/noise.ipynb #f82a3986
 _VIEWS, _ROWS = 12, 512
 
 
@@ -56,11 +56,11 @@ class Choice(NamedTuple):
 class Pilot:
     "A small sample of a fitter's views."
 
-    def __init__(self, fitter: Fitter, ranked: Mask) -> None:
+    def __init__(self, fitter: Fitter, ranked: Mask, given: bool = False) -> None:
         counted = np.flatnonzero(ranked)
-        self.positions = counted[spaced(len(counted), _VIEWS)]
+        self.positions = counted[spaced(len(counted), max(_VIEWS, int(_ROWS / 2 / fitter.data.spans["rows"].mean())))]
         self.views = [_thinned(fitter.views[position]) for position in self.positions.tolist()]
-        self.whole = fitter
+        self.whole, self.given = fitter, given
         self.even = Objective("mse", fitter.objective.aggregate)
         self._heard: dict[Objective, tuple[Fitter, Hearing]] = {}
 
@@ -68,7 +68,8 @@ class Pilot:
         "The sample, ready to be fitted and weighed."
         if objective not in self._heard:
             fitter = self.whole.under(objective, self.views)
-            self._heard[objective] = fitter, hearing_of(fitter.data, objective, objective.is_stated(self.views))
+            hearing = hearing_of(fitter.data, objective, objective.is_stated(self.views))
+            self._heard[objective] = fitter, hearing._replace(weight=1.0, view_weight=1.0) if self.given else hearing
         return self._heard[objective]
 
     def attempt(self, program: Program, parameters: Parameters, start: Floats, objective: Objective) -> Choice:
