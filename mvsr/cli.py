@@ -22,7 +22,7 @@ from .files import SUFFIXES, write_atomically
 # %% auto #0
 __all__ = ['main']
 
-# %% ../nbs/api/cli.ipynb #e400f5d6
+# %% ../nbs/api/cli.ipynb #e48fbe1e
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"mvsr: {message[0].upper()}{message[1:]} (see {self.prog} --help).\n")
@@ -54,7 +54,9 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--y", help="target column (default: the last)")
     parser.add_argument("--by", help="column that splits a long table into views")
     parser.add_argument("--error", help="column of error bars")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="save the values as .csv or .tex, or a search as JSON")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="save the values as .csv or .tex, or everything as JSON"
+    )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the fit, as .png, .pdf or .svg")
 
 
@@ -71,7 +73,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
             _add_options(command, getattr(mvsr, name).options)
     return parser
 
-# %% ../nbs/api/cli.ipynb #f510611b
+# %% ../nbs/api/cli.ipynb #1286cdca
 def _check_output(path: Path, suffixes: Sequence[str], inputs: Sequence[Path]) -> None:
     if path.is_dir() or not path.resolve().parent.is_dir():
         raise ValueError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
@@ -92,7 +94,7 @@ def _run(options: dict[str, Any]) -> int:
         for path in options.pop("paths")
     ]
     if out:
-        _check_output(out, () if command == "search" else (".csv", ".tex"), paths)
+        _check_output(out, () if command == "search" else (".csv", ".tex", ".json"), paths)
     if plot:
         _check_output(plot, (".png", ".pdf", ".svg", ".jpg", ".eps"), paths)
     views = mvsr.read_views(paths, **{name: options.pop(name, None) for name in ("x", "y", "by", "error")})
@@ -112,7 +114,7 @@ def _run(options: dict[str, Any]) -> int:
     elif out and out.suffix.lower() == ".tex":
         write_atomically(out, fit.to_latex() + "\n")
     elif out:
-        result.save(out)
+        (result if command == "search" else fit).save(out)
     if plot:
         from matplotlib.figure import Figure
 

@@ -145,7 +145,8 @@ def test_the_poisson_loss_maximises_the_likelihood():
     )
     fit = mvsr.fit(DECAY, [(x, y)], loss="poisson")
     np.testing.assert_allclose(fit.values.loc[0], best.x, rtol=1e-4)
-    assert mvsr.fit("A", [(x, y)], loss="poisson").errors.A[0] == pytest.approx(np.sqrt(y.mean() / 50), rel=1e-3)
+    flat = np.random.default_rng(0).poisson(6, 50)
+    assert mvsr.fit("A", [(x, flat)], loss="poisson").errors.A[0] == pytest.approx(np.sqrt(flat.mean() / 50), rel=1e-3)
 
 
 def test_the_robust_loss_shrugs_off_outliers():

@@ -70,7 +70,7 @@ class CompareOptions(CommonOptions):
         OPERATOR_WORDS,
     )
 
-# %% ../../nbs/api/fitting/options.ipynb #1917724e
+# %% ../../nbs/api/fitting/options.ipynb #c5712a3f
 def _named_value(word: str) -> tuple[str, float]:
     name, _, value = word.partition("=")
     return name, float(value)
@@ -94,7 +94,9 @@ class FitOptions(CompareOptions):
         Words(str, "NAME", list),
     )
     start: Mapping[str, float] | None = option(
-        None, "Values to try first, by name. None are needed.", words=Words(_named_value, "NAME=VALUE", dict)
+        None,
+        "Values to try first, by name. None are needed, but they choose among equivalent solutions.",
+        words=Words(_named_value, "NAME=VALUE", dict),
     )
     bounds: Mapping[str, tuple[float | None, float | None]] | None = option(
         None,

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['SearchResult', 'load']
 
-# %% ../../nbs/api/searching/result.ipynb #b56fceae
+# %% ../../nbs/api/searching/result.ipynb #f5d48fdc
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchResult:
     """What a search found. Besides the members below, it has these attributes.
@@ -244,12 +244,14 @@ def _titled(fit: Fit) -> str:
     return f"{fit.model}  [{fit.name}]" if fit.name else str(fit.model)
 
 
-def load(path: str | os.PathLike[str]) -> SearchResult:
-    """Read a result that `SearchResult.save` wrote, in this release or any earlier one. Nothing in the file is run.
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read the `SearchResult` or `Fit` that `save` wrote, in this release or any earlier one. Nothing in it is run.
 
     - `path`: The file to read.
     """
-    result = SearchResult(*read_result(path))
+    if isinstance(saved := read_result(path), Fit):
+        return saved
+    result = SearchResult(*saved)
     if not math.isnan(result.best.score):
         return result
     with result._finisher() as finisher:  # Format 1 has no scores.
