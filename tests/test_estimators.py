@@ -7,11 +7,13 @@ import sklearn
 import sympy
 from helpers import decays, needs_operon
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
+import mvsr
 from mvsr import MultiViewRegressor, SyRBoClassifier, SyRBoRegressor
 from mvsr.protected import paper_learner
 
@@ -107,3 +109,32 @@ def test_the_classifier_learns_three_classes():
     scores = np.column_stack([formula_values(expr, "x0 x1", X) for expr in model.sympy()])
     np.testing.assert_allclose(model.predict_proba(X), np.exp(scores) / np.exp(scores).sum(axis=1)[:, None], atol=1e-9)
     assert model.score(X, labels) > 0.9
+
+
+def grouped_decays():
+    x, groups = np.tile(np.linspace(0, 4, 16), 4), np.repeat(list("abcd"), 16)
+    return x[:, None], np.repeat([1, 2, 4, 8], 16) * np.exp(-np.repeat([0.3, 0.5, 0.9, 1.2], 16) * x), groups
+
+
+@pytest.mark.parametrize("cv", [KFold(2, shuffle=True, random_state=0), GroupKFold(2), None])
+@pytest.mark.parametrize("scoring", [None, mvsr.GroupScorer("r2")])
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_model_selection_uses_the_groups(cv, scoring):
+    X, y, groups = grouped_decays()
+    pipeline = make_pipeline(FunctionTransformer(np.abs), MultiViewRegressor(max_evaluations=500))
+    with sklearn.config_context(enable_metadata_routing=True):
+        grid = GridSearchCV(pipeline, {"multiviewregressor__max_params": [1, 2]}, cv=cv or 4, scoring=scoring)
+        grid.fit(X, y, groups=groups)
+    assert grid.best_index_ == 1 and grid.best_score_ > 0.999 and len(grid.best_estimator_[-1].best_.views) == 4
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_model_selection_says_what_to_turn_on(n_jobs):
+    X, y, groups = grouped_decays()
+    estimator = MultiViewRegressor(max_evaluations=500)
+    with pytest.raises(ValueError, match="enable_metadata_routing=True"):
+        GridSearchCV(estimator, {"max_params": [1, 2]}, n_jobs=n_jobs).fit(X, y, groups=groups)
+    with pytest.raises(ValueError, match="enable_metadata_routing=True"):
+        cross_val_score(make_pipeline(estimator), X, y, groups=groups, n_jobs=n_jobs)
+    with sklearn.config_context(enable_metadata_routing=True), pytest.raises(ValueError, match="GroupScorer"):
+        GridSearchCV(estimator, {"max_params": [1]}, scoring="r2", n_jobs=n_jobs).fit(X, y, groups=groups)
