@@ -21,7 +21,8 @@ def pytest_configure(config):
 def pytest_sessionstart(session):
     """Compile the engine once, before the workers would each do so."""
     if not hasattr(session.config, "workerinput"):
-        mvsr.search(mvsr.datasets.example("absorbance"), max_evaluations=1, progress=False)
+        result = mvsr.search(mvsr.datasets.example("absorbance"), max_evaluations=1, progress=False)
+        mvsr.fit(result.best, result.views).minos()
 
 
 def pytest_runtest_setup(item):

@@ -18,7 +18,9 @@ ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 # Each notebook gets a process of its own, forked from one that has imported the slow libraries already.
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-PROCESSES.set_forkserver_preload(["execnb.shell", "numba", "pandas", "pytest", "scipy.stats", "sklearn.base", "sympy"])
+PROCESSES.set_forkserver_preload(
+    ["execnb.shell", "matplotlib.pyplot", "mvsr.estimators.regressor", "pytest", "scipy.stats"]
+)
 
 
 def modules(package):
