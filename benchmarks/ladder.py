@@ -43,13 +43,13 @@ def noisy(view: mvsr.View, rung: Rung, rng: np.random.Generator) -> mvsr.View:
     return mvsr.View(view.X, rng.normal(view.y, sigma), sigma if rung.kind.endswith("bars") else None)
 
 
-def climb(problem: tuple[str, Rung], seed: int, loss: str) -> list[dict[str, Any]]:
+def climb(problem: tuple[str, Rung], seed: int, loss: str, known: bool) -> list[dict[str, Any]]:
     """A row for the criterion, and one for each term that is left out of it."""
     name, rung = problem
     data_seed = 1000 * LAWS.index.get_loc(name) + seed
     exact, rng = law_views(name, 0.0, data_seed, views=rung.views, rows=rung.rows), np.random.default_rng(data_seed)
     views = mvsr.Views({key: noisy(view, rung, rng) for key, view in exact.items()}, exact.inputs)
-    options = {"loss": loss, "known": False, "max_evaluations": CANDIDATES, "seed": seed, "progress": False}
+    options = {"loss": loss, "known": known, "max_evaluations": CANDIDATES, "seed": seed, "progress": False}
     result = mvsr.search(views, law_operators(name), **options)
     table, recovered = result.table(), cache(lambda fit: is_law(fit, name, data_seed))
     facts = {"law": name, "group": LAWS.group[name], **rung._asdict(), "chosen": result.best.noise.split(" (")[0]}
@@ -67,11 +67,19 @@ if __name__ == "__main__":
     plan = [(law, rung) for law in LAWS.index[LAWS.group == "added"] for rung in RUNGS]
     plan += [(law, rung) for law in LAWS.index[LAWS.group == "held out"] for rung in HELD_OUT_RUNGS]
     plain = [(law, rung) for law, rung in plan if rung == RUNGS[4]]
+    named = [(law, rung) for law, rung in plan if rung in (RUNGS[0], RUNGS[9])]
     tables = [
         run_grid(
-            {loss: partial(climb, loss=loss)}, {str(p): p for p in problems}, options.seeds, options.cells / "ladder"
+            {method: partial(climb, loss=loss, known=known)},
+            {str(p): p for p in problems},
+            options.seeds,
+            options.cells / "ladder",
         )
-        for loss, problems in [("auto", plan), ("mse", plain)]
+        for method, loss, known, problems in [
+            ("auto", "auto", False, plan),
+            ("mse", "mse", False, plain),
+            ("auto, known laws", "auto", True, named),
+        ]
     ]
     table = pd.concat(tables).drop(columns="problem").rename(columns={"method": "loss"})
     write_table(table[table.without.fillna(WHOLE) == WHOLE].drop(columns="without"), "ladder")

@@ -10,6 +10,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -145,7 +146,9 @@ def fitting() -> Iterator[Row]:
             "of 480",
         )
         yield f"{text}: curve_fit loop", 1e3 * seconds(loop, 5), "ms"
-        yield f"{text}: fit", 1e3 * seconds(lambda text=text: mvsr.fit(text, views, loss="mse").values, 9), "ms"
+        for loss in ("mse", "auto"):
+            once = partial(mvsr.fit, text, views, loss=loss)
+            yield f"{text}: fit, loss={loss}", 1e3 * seconds(lambda once=once: once().values, 15), "ms"
 
 
 def calls() -> Iterator[Row]:
@@ -170,6 +173,9 @@ def _time_calls(label: str, result: Any, fit: Any, folder: str, saved: Path, fir
         "fit, shared": lambda: mvsr.fit(fit.model, fit.views, shared=fit.model.parameters[-1:]),
         "errors": lambda: mvsr.fit(fit.model, fit.views).errors,
         "minos, one view": lambda: fit.minos(first),
+        "minos, all views": fit.minos,
+        "print a fit": lambda: repr(mvsr.fit(fit.model, fit.views)),
+        "compare three formulas": lambda: mvsr.compare([fit.model, "A*x", "A + B*x"], fit.views),
         "plot": lambda: fit.plot().figure.canvas.draw(),
         "table": result.table,
         "top(10)": result.top,
