@@ -6,8 +6,10 @@ website:
       - section: How to
         contents:
           - guide/files.ipynb
+          - guide/fitting.ipynb
           - guide/shared.ipynb
           - guide/noise.ipynb
+          - guide/errors.ipynb
           - guide/knowledge.ipynb
           - guide/operators.ipynb
           - guide/validation.ipynb
@@ -56,6 +58,7 @@ website:
             contents:
               - api/formulas/programs.ipynb
               - api/formulas/text.ipynb
+              - api/formulas/spelling.ipynb
               - api/formulas/definitions.ipynb
               - api/formulas/model.ipynb
               - api/formulas/records.ipynb
@@ -91,13 +94,25 @@ website:
               - api/fitting/joint.ipynb
               - api/fitting/workspace.ipynb
               - api/fitting/rounds.ipynb
+              - api/fitting/waves.ipynb
+              - api/fitting/slivers.ipynb
+              - api/fitting/symmetries.ipynb
+              - api/fitting/descent.ipynb
+              - api/fitting/branches.ipynb
+              - api/fitting/polishing.ipynb
+              - api/fitting/levels.ipynb
+              - api/fitting/sharing.ipynb
               - api/fitting/fitter.ipynb
               - api/fitting/doubt.ipynb
               - api/fitting/population.ipynb
               - api/fitting/streaks.ipynb
               - api/fitting/evidence.ipynb
               - api/fitting/noise.ipynb
+              - api/fitting/curvature.ipynb
+              - api/fitting/profiles.ipynb
               - api/fitting/uncertainty.ipynb
+              - api/fitting/reports.ipynb
+              - api/fitting/saving.ipynb
               - api/fitting/result.ipynb
               - api/fitting/options.ipynb
               - api/fitting/interface.ipynb
@@ -113,6 +128,7 @@ website:
               - api/selection/support.ipynb
               - api/selection/dominance.ipynb
               - api/selection/front.ipynb
+              - api/selection/classical.ipynb
               - api/selection/comparison.ipynb
           - section: Searching
             contents:
@@ -144,6 +160,7 @@ website:
               - api/searching/native/racing.ipynb
           - section: Estimators
             contents:
+              - api/estimators/routing.ipynb
               - api/estimators/regressor.ipynb
               - api/estimators/boosting.ipynb
           - section: Around the core

@@ -16,7 +16,7 @@ from helpers import decays, pairs, search
 
 import mvsr
 from mvsr import plots
-from mvsr.searching.migration import FORMAT_VERSION
+from mvsr.fitting.saving import FORMAT_VERSION
 from mvsr.selection.criterion import Criterion
 from mvsr.synthetic import simulate
 
