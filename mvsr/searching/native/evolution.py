@@ -35,7 +35,7 @@ from ...selection.dominance import new_cells, order
 # %% auto #0
 __all__ = ['Evolution']
 
-# %% ../../../nbs/api/searching/native/evolution.ipynb #82dae4ac
+# %% ../../../nbs/api/searching/native/evolution.ipynb #a78b2dda
 def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
     "The candidate with one parameter pinned, shared, or tied to another."
     program, scopes, values = candidate.program, candidate.scopes, candidate.values
@@ -51,7 +51,8 @@ def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
     for p in np.flatnonzero((np.abs(values - literals) < 1e-3).mean(axis=0) >= 0.5).tolist():
         yield swapped(p, Node(Op.NUMBER, literals[p]))
     for sign, negation in ((1, ()), (-1, (Node(Op.NEG),))):
-        close = np.abs(values[:, :, None] - sign * values[:, None, :]) < 1e-3 * np.abs(values[:, :, None])
+        with np.errstate(over="ignore"):  # A value may have run off to the end of the numbers.
+            close = np.abs(values[:, :, None] - sign * values[:, None, :]) < 1e-3 * np.abs(values[:, :, None])
         for p, q in np.argwhere(np.triu(close.mean(axis=0) >= 0.5, 1)):
             yield swapped(q, Node(Op.PARAM, p), *negation)
 
