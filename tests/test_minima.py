@@ -67,6 +67,15 @@ def test_a_decay_in_calendar_years(rate, shared):
     assert np.isfinite(fit.errors.B).all()
 
 
+@pytest.mark.parametrize("formula", ["A/(1 + exp(-k*(x - m)))", "A*exp(-((x - m)/w)**2)"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_blank_view_whose_values_run_off_does_not_stop_a_fit(formula, seed):
+    rng, x, f = np.random.default_rng(seed), np.linspace(0.5, 8, 12), mvsr.Model.parse(formula).function()
+    data = [(x, f(x, *rng.uniform(1, 3, 3)) + rng.normal(0, 0.02, 12)) for _ in range(6)]
+    fit = mvsr.fit(formula, data + [(x, rng.normal(0, 0.02, 12)) for _ in range(2)])
+    assert fit.scores.r2[:6].min() > 0.9 and "±" in repr(fit)
+
+
 def test_a_factor_beyond_the_numbers_asks_for_a_shift():
     x = np.arange(1990.0, 2010)
     with pytest.raises(ValueError, match=r"Shift the input.*x - 1990"):
