@@ -15,7 +15,7 @@ from ..formulas.programs import Scope
 # %% auto #0
 __all__ = ['Profiler']
 
-# %% ../../nbs/api/fitting/profiles.ipynb #32a61802
+# %% ../../nbs/api/fitting/profiles.ipynb #f9b818bb
 class Profiler:
     "Refits views with one value held."
 
@@ -69,7 +69,9 @@ class Profiler:
         "The rise with a value moved to some place. Unless it is a shared constant, those are held."
         some = slice(1 if (joint := p in self.shared) else None)
         headings = self.heading(views[some], p, joint)
-        rises = self.rises(views[some], p, places[some], self.values[views[some]], headings, 0 * places[some], joint)[1]
+        rises = self.rises(
+            views[some], p, places[some], self.values[views[some]], headings, np.zeros(len(headings)), joint
+        )[1]
         return np.broadcast_to(rises, len(views))
 
     def ends(self, views: Ints, p: int, goals: Floats, guesses: Floats) -> Floats:
