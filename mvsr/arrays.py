@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Floats', 'Ints', 'Mask', 'Record', 'new_record', 'spaced']
+__all__ = ['Floats', 'Ints', 'Mask', 'Record', 'new_record', 'spaced', 'unmasked']
 
 # %% ../nbs/api/arrays.ipynb #5c4908e5
 Floats = NDArray[np.float64]
@@ -32,3 +32,8 @@ def new_record(dtype: np.dtype[Any]) -> Record:
 def spaced(count: int, most: int) -> Ints:
     "At most `most` positions among `count`, from the first to the last."
     return np.unique(np.linspace(0, count - 1, min(most, count)).round().astype(int))
+
+# %% ../nbs/api/arrays.ipynb #0388e761
+def unmasked(values: Any) -> Any:
+    "A masked array with NaN for what is masked, and anything else as it is."
+    return np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else values

@@ -51,9 +51,21 @@ website:
           - section: Views
             contents:
               - api/views/containers.ipynb
-              - api/views/tables.ipynb
-              - api/views/grouping.ipynb
+              - api/views/naming.ipynb
+              - api/views/descriptions.ipynb
               - api/views/reading.ipynb
+              - api/views/sources.ipynb
+              - api/views/cells.ipynb
+              - api/views/moments.ipynb
+              - api/views/headings.ipynb
+              - api/views/grids.ipynb
+              - api/views/finding.ipynb
+              - api/views/blocks.ipynb
+              - api/views/tables.ipynb
+              - api/views/reshaping.ipynb
+              - api/views/roles.ipynb
+              - api/views/grouping.ipynb
+              - api/views/covariates.ipynb
           - section: Formulas
             contents:
               - api/formulas/programs.ipynb

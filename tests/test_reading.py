@@ -100,11 +100,11 @@ def test_missing_cells_are_left_out_and_counted(tmp_path):
         ("1,oops\n2,3\n3,4\n", r"row 1, column 'y'"),
         ('t,y\n1,"1,234"\n2,"2,500"\n', "decimal or a thousands comma"),
         ("t,y\n1,2\n2,3,4\n3,4\n4,5\n", "row 3: found 3 cells"),
-        ("t,u,y\n1,2,3 V\n2,3,4 V\n", "'3 V' is not a number"),
+        ("t,u,y\n1,2,3\n2,3,4 V\n", "'4 V' is not a number"),
         ("t,u,y\n1,2,\n2,3,\n", "column 'y' holds no finite number"),
         ("t,y\n", "no rows of numbers"),
         ("", "no rows of numbers"),
-        ("y\n1\n2\n", "no column of numbers"),
+        ("y\n1\n2\n", "needs two columns"),
         ("t,t,y\n1,2,3\n4,5,6\n", "more than one column 't'"),
     ],
 )

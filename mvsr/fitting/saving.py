@@ -30,7 +30,7 @@ from ..views.containers import View, Views
 __all__ = ['FORMAT_VERSION', 'FIT_FORMAT', 'listed', 'write_record', 'read_views_of', 'read_law', 'read_losses', 'fit_record',
            'fit_fields']
 
-# %% ../../nbs/api/fitting/saving.ipynb #6c7abf84
+# %% ../../nbs/api/fitting/saving.ipynb #163f1c96
 FORMAT_VERSION = 2
 FIT_FORMAT = "mvsr fit"
 
@@ -53,6 +53,8 @@ def write_record(path: str | os.PathLike[str], kind: str, views: Views, fields: 
         "inputs": views.inputs,
         "target": views.target,
         "views": data,
+        "covariates": {name: column.tolist() for name, column in views.described.items()},
+        "units": views.units,
     }
     write_atomically(path, json.dumps(record, allow_nan=False, default=lambda number: number.item()))
 
@@ -63,6 +65,8 @@ def read_views_of(record: Mapping[str, Any]) -> Views:
         {view["name"]: View(view["X"], view["y"], view["error"]) for view in record["views"]},
         record["inputs"],
         record["target"],
+        record.get("covariates"),
+        record.get("units"),
     )
 
 
