@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -78,3 +79,17 @@ def test_the_command_takes_laws_a_domain_and_a_shape(capsys):
     assert main([*words, "--shape", "increasing", "--known", "stray light=-log(mu + exp(-eps*x))"]) == 0
     assert "Known law: stray light" in capsys.readouterr().out
     assert main([*words, "--known", "no"]) == 0 and "Known law" not in capsys.readouterr().out
+
+
+def test_the_command_says_what_it_read_and_takes_every_choice_of_columns(tmp_path, capsys):
+    (path := tmp_path / "plate.csv").write_text("t;a;b;c\n1;2,0;3,0;9\n2;4,1;6,1;9\n3;5,9;9,1;9\n")
+    assert main(["fit", "A*t", str(path), "--x", "t", "--y", "a", "b", "--units", "t=min", "--decimal", ","]) == 0
+    assert capsys.readouterr().out.startswith("Views('a', 'b'; 6 rows of y against t [min])")
+    assert main(["fit", "--x=t", "--y", "a", "A*t", str(path)]) == 0
+    assert "Left out: the columns 'b', 'c'" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not Path("/proc/self").is_dir(), reason="needs a folder that not even root can write")
+def test_a_folder_that_cannot_be_written_is_refused_before_the_search(capsys):
+    assert main(["search", "example:absorbance", "--out", "/proc/self/r.json"]) == 2
+    assert not (said := capsys.readouterr()).out and "Cannot write" in said.err
