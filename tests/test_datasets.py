@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from mvsr import datasets, preprocessing
+from mvsr.files import data_folder
 
 CONTENT = b"x,y\n1,2\n3,4\n"
 
@@ -28,6 +29,7 @@ def server(tmp_path, monkeypatch):
             datasets, "ADDRESS", f"http://127.0.0.1:{httpd.server_port}/{{repository}}/{{commit}}/{{path}}"
         )
         monkeypatch.setattr(datasets.pooch, "os_cache", lambda _: tmp_path / "cache")
+        monkeypatch.setattr("time.sleep", lambda _: None)
         monkeypatch.delenv("MVSR_DATA", raising=False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield served / "one.csv"
@@ -37,6 +39,12 @@ def server(tmp_path, monkeypatch):
 def test_a_file_is_downloaded_once(server):
     assert datasets.load("toy")["one"].y.tolist() == [2, 4]
     server.unlink()
+    assert datasets.load("toy")["one"].y.tolist() == [2, 4]
+
+
+def test_a_failed_download_is_tried_again(server, monkeypatch):
+    server.unlink()
+    monkeypatch.setattr("time.sleep", lambda _: server.write_bytes(CONTENT))
     assert datasets.load("toy")["one"].y.tolist() == [2, 4]
 
 
@@ -61,7 +69,7 @@ def test_the_data_folder_replaces_the_download(server, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["absorbance", "light_curves", "returns"])
 def test_examples_are_what_their_script_makes(name):
-    simulate = runpy.run_path(str(datasets.data_folder() / "examples" / "simulate.py"))[name]
+    simulate = runpy.run_path(str(data_folder() / "examples" / "simulate.py"))[name]
     views = datasets.example(name)
     for view, table in simulate(np.random.default_rng(0)).items():
         np.testing.assert_allclose(views[view].y, table.iloc[:, -1], rtol=1e-4)
