@@ -48,6 +48,7 @@ website:
               - api/declaring.ipynb
               - api/files.ipynb
               - api/threads.ipynb
+              - api/progress.ipynb
           - section: Views
             contents:
               - api/views/containers.ipynb
@@ -83,6 +84,8 @@ website:
           - section: Kernels
             contents:
               - api/kernels/jit.ipynb
+              - api/kernels/caching.ipynb
+              - api/kernels/waiting.ipynb
               - api/kernels/vectors.ipynb
               - api/kernels/elementary.ipynb
               - api/kernels/operations.ipynb
@@ -185,6 +188,7 @@ website:
               - api/protected.ipynb
               - api/stats.ipynb
               - api/experiments.ipynb
+              - api/fingerprints.ipynb
               - api/crossval.ipynb
               - api/grid.ipynb
               - api/cli.ipynb

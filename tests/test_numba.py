@@ -3,6 +3,8 @@
 import numba
 import numpy as np
 
+from mvsr import loops
+from mvsr.kernels.caching import stored
 from mvsr.kernels.jit import kernel, linked
 from mvsr.operators import Op
 
@@ -40,3 +42,10 @@ def test_an_external_function_is_still_called_by_name():
     assert f"@{__name__}.halve(" in caller.inspect_llvm(caller.signatures[0]), (
         "numba no longer links an ExternalFunction by name; see kernels/jit"
     )
+
+
+def test_a_dispatcher_still_asks_our_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    first, second = (stored(kernel(loops.mix), loops.mix) for _ in range(2))
+    assert first(np.uint64(1), np.uint64(2)) == second(np.uint64(1), np.uint64(2))
+    assert second.stats.cache_hits and not first.stats.cache_hits, "numba no longer uses _cache; see kernels/caching"

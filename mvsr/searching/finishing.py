@@ -154,4 +154,6 @@ def finalists(candidates: Sequence[Candidate], finisher: Finisher, budget: Budge
                 return found
             del fits[key := Candidate.of(found[0]).key]
             standing = [c for c in standing if c.key != key]
+    if budget.interrupted:
+        raise KeyboardInterrupt
     raise ValueError("The search found no formula within its limits; allow more time, size or operators.")
