@@ -1,15 +1,22 @@
+import itertools
+import linecache
+import math
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
 from functools import partial
 
+import numpy as np
 import pytest
 
 import mvsr
-from mvsr.experiments import fingerprint, run_grid
+from mvsr import fingerprints
+from mvsr.experiments import run_grid
+from mvsr.fingerprints import fingerprint
 
 run = partial(run_grid, progress=False)
 
@@ -30,14 +37,87 @@ def test_cells_are_reused_only_with_the_same_settings(tmp_path):
     ]
 
 
-def test_a_fingerprint_sees_code_closures_and_globals():
-    def made(source):
-        exec(source, space := {"__name__": "script"})
-        return fingerprint(space["method"])
+EDITED = """
+import functools, sys
+from sklearn.preprocessing import FunctionTransformer
+from mvsr import fingerprints
+from mvsr.experiments import run_grid
+from mvsr.fingerprints import fingerprint
+import helpers
+SIZE = 1
+@functools.cache
+def inner(x): return x + SIZE + 10
+class Scale:
+    factor = 2
+    def apply(self, x): return self.factor * x * 3
+def method(problem, seed, steps):
+    print("ran", file=sys.stderr)
+    return {"score": helpers.shift(Scale().apply(steps[1].transform(steps[0].transform(problem))))}
+steps = [FunctionTransformer(inner), FunctionTransformer(lambda x: x + 100)]
+print(run_grid({"m": functools.partial(method, steps=steps)}, {"p": 1}, 1, "cells", n_jobs=1).score[0])
+"""
 
-    source = "SIZE = 1\ndef helper(): return SIZE + 10\ndef method(problem, seed): return [helper() for _ in 'ab']"
-    assert made(source) == made("\n\n" + source)
-    assert len({made(source), made(source.replace("= 1", "= 2")), made(source.replace("10", "20"))}) == 3
+
+def test_a_resumed_grid_sees_an_edit_to_a_function_inside_an_estimator(tmp_path):
+    def outcome(script):
+        (tmp_path / "grid.py").write_text(script)
+        done = subprocess.run([sys.executable, "grid.py"], cwd=tmp_path, capture_output=True, text=True)
+        return done.stdout.strip(), done.stderr.strip()
+
+    (tmp_path / "helpers.py").write_text("def shift(x): return x")
+    assert outcome(EDITED) == ("672", "ran") and outcome("# A remark\n" + EDITED) == ("672", "")
+    assert outcome(EDITED.replace("+ 10\n", "+ 20\n")) == ("732", "ran")
+
+
+def test_a_fingerprint_sees_every_kind_of_edit(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(fingerprints, "_STARTED", math.inf)
+
+    def made(script, deep="1"):
+        (tmp_path / "helpers.py").write_text("import deeper")
+        (tmp_path / "deeper.py").write_text(deep)
+        (tmp_path / "grid.py").write_text(script.rpartition("print(")[0])
+        linecache.clearcache()
+        exec(compile((tmp_path / "grid.py").read_text(), tmp_path / "grid.py", "exec"), space := {"__name__": "grid"})
+        return fingerprint(partial(space["method"], steps=space["steps"]))
+
+    edits = [("SIZE = 1", "SIZE = 2"), ("+ 100", "+ 101"), ("factor = 2", "factor = 4"), ("* 3", "* 5")]
+    prints = [made(EDITED), made(EDITED, deep="2"), *(made(EDITED.replace(*edit)) for edit in edits)]
+    assert len(set(prints)) == 6 and made("\n" + EDITED) == prints[0]
+
+
+def test_no_cell_outlives_the_library_or_its_key_and_a_damaged_one_runs_again(tmp_path, monkeypatch):
+    count, lock = itertools.count(), threading.Lock()
+
+    def calls(**options):
+        method = {"m": lambda problem, seed: lock and {"call": next(count)}}
+        return run(method, {"p": 0}, 1, tmp_path, n_jobs=1, **options).call[0]
+
+    with pytest.raises(ValueError, match="give the grid a key"):
+        calls()
+    assert [calls(key="a"), calls(key="a"), calls(key="b")] == [0, 0, 1]
+    for file in tmp_path.iterdir():
+        file.write_text("")
+    assert calls(key="a") == 2
+    monkeypatch.setattr(mvsr.experiments, "LIBRARY", "edited")
+    assert calls(key="a") == 3
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_a_method_may_write_to_its_problem(n_jobs):
+    def method(problem, seed):
+        problem += 1
+        return {"total": problem.sum()}
+
+    assert run({"m": method}, {"p": np.zeros(10**6)}, 3, n_jobs=n_jobs).total.tolist() == [1e6] * 3
+
+
+class Counted:
+    pickled = 0
+
+    def __reduce__(self):
+        Counted.pickled += 1
+        return int, ()
 
 
 def test_failed_cells_are_recorded_and_the_rest_kept():
@@ -61,7 +141,9 @@ def test_an_interrupted_search_is_not_saved_as_a_finished_cell(tmp_path, interru
 
 SCRIPT = """
 import os, sys
+from mvsr import fingerprints
 from mvsr.experiments import run_grid
+from mvsr.fingerprints import fingerprint
 print("started", flush=True)
 def method(problem, seed):
     if seed == 3 and os.getenv("DIE"):
@@ -82,7 +164,6 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_table(tmp_path):
     distributed = pytest.importorskip("distributed")
 
     def method(marker, seed):
-        import numpy as np
         import threadpoolctl
 
         from mvsr.threads import thread_count
@@ -114,4 +195,6 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_table(tmp_path):
         client.wait_for_workers(2, timeout=60)
         table = grid(client=client)
         assert sum(process.poll() is not None for process in processes) == 1
+        sent = run({"m": lambda problem, seed: {"sum": problem + seed}}, {"p": Counted()}, 40, client=client)
+        assert sent["sum"].tolist() == list(range(40)) and Counted.pickled < 5
     assert table.equals(grid(n_jobs=2)) and (table.threads == 1).all()
