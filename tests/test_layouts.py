@@ -6,6 +6,7 @@ import gzip
 import lzma
 import random
 import warnings
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -236,6 +237,23 @@ def test_sheets_are_chosen_by_name_or_position(workbook):
     for sheet, message in [("New", "no sheet 'New'"), ("Details", "no rows of numbers")]:
         with pytest.raises(ValueError, match=message):
             read_views(workbook, sheet=sheet)
+
+
+def test_an_opendocument_workbook(tmp_path):
+    def sheet(name, lines):
+        text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        number = '<table:table-cell office:value-type="float" office:value="{}"/>'
+        cells = ("".join((text if isinstance(c, str) else number).format(c) for c in line) for line in lines)
+        body = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+        return f'<table:table table:name="{name}">{body}</table:table>'
+
+    with zipfile.ZipFile(tmp_path / "run.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        sheets = sheet("Notes", [["by", "hand"]]) + sheet("Run", [["t", "y"], *zip(T, Y, strict=True)])
+        book.writestr("content.xml", f"<office:document-content>{sheets}</office:document-content>")
+    with pytest.warns(DataWarning, match="'Notes'"):
+        assert holds(read_views(tmp_path / "run.ods")["Run"])
 
 
 def random_file(rng):

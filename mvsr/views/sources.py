@@ -81,9 +81,10 @@ def _grid_tables(
 
 def _sheet_rows(book: python_calamine.CalamineWorkbook, name: str, path: Path) -> list[list[Any]]:
     "A sheet's cells, with a merged one repeated downwards."
-    sheet = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+    tells_merged = path.suffix.lower() != ".ods"
+    sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merged)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in (tells_merged and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
             row[left] = rows[top][left]
     return [[cell if type(cell) is str else _sheet_cell(cell) for cell in row] for row in rows]
