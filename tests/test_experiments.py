@@ -40,10 +40,8 @@ def test_cells_are_reused_only_with_the_same_settings(tmp_path):
 EDITED = """
 import functools, sys
 from sklearn.preprocessing import FunctionTransformer
-from mvsr import fingerprints
 from mvsr.experiments import run_grid
-from mvsr.fingerprints import fingerprint
-import helpers
+import shifts
 SIZE = 1
 @functools.cache
 def inner(x): return x + SIZE + 10
@@ -52,7 +50,7 @@ class Scale:
     def apply(self, x): return self.factor * x * 3
 def method(problem, seed, steps):
     print("ran", file=sys.stderr)
-    return {"score": helpers.shift(Scale().apply(steps[1].transform(steps[0].transform(problem))))}
+    return {"score": shifts.shift(Scale().apply(steps[1].transform(steps[0].transform(problem))))}
 steps = [FunctionTransformer(inner), FunctionTransformer(lambda x: x + 100)]
 print(run_grid({"m": functools.partial(method, steps=steps)}, {"p": 1}, 1, "cells", n_jobs=1).score[0])
 """
@@ -64,7 +62,7 @@ def test_a_resumed_grid_sees_an_edit_to_a_function_inside_an_estimator(tmp_path)
         done = subprocess.run([sys.executable, "grid.py"], cwd=tmp_path, capture_output=True, text=True)
         return done.stdout.strip(), done.stderr.strip()
 
-    (tmp_path / "helpers.py").write_text("def shift(x): return x")
+    (tmp_path / "shifts.py").write_text("def shift(x): return x")
     assert outcome(EDITED) == ("672", "ran") and outcome("# A remark\n" + EDITED) == ("672", "")
     assert outcome(EDITED.replace("+ 10\n", "+ 20\n")) == ("732", "ran")
 
@@ -74,7 +72,7 @@ def test_a_fingerprint_sees_every_kind_of_edit(tmp_path, monkeypatch):
     monkeypatch.setattr(fingerprints, "_STARTED", math.inf)
 
     def made(script, deep="1"):
-        (tmp_path / "helpers.py").write_text("import deeper")
+        (tmp_path / "shifts.py").write_text("import deeper")
         (tmp_path / "deeper.py").write_text(deep)
         (tmp_path / "grid.py").write_text(script.rpartition("print(")[0])
         linecache.clearcache()

@@ -59,7 +59,7 @@ def test_the_estimator_has_the_options_of_search():
 def test_fit_takes_bounds_and_starts_on_the_command_line(capsys):
     assert main(["fit", "A*x**B", "example:absorbance", "--bounds", "B=1:", "A=:9", "--start", "A=1"]) == 0
     expected = mvsr.fit("A*x**B", mvsr.datasets.example("absorbance"), bounds={"B": (1, None), "A": (None, 9)})
-    assert capsys.readouterr().out.strip() == expected.report()
+    assert capsys.readouterr().out.strip().endswith("\n\n" + expected.report())
 
 
 @pytest.mark.parametrize("call", [lambda: search(decays(), max_parms=2), lambda: mvsr.MultiViewRegressor(max_parms=2)])

@@ -139,7 +139,7 @@ def test_a_saved_file_with_no_values_is_an_error(emptied, tmp_path):
 
 def test_the_command_saves_a_fit(tmp_path, capsys):
     assert main(["fit", "y = A·x", "example:absorbance", "--out", str(tmp_path / "fit.json")]) == 0
-    assert capsys.readouterr().out.strip() == repr(mvsr.load(tmp_path / "fit.json"))
+    assert capsys.readouterr().out.strip().endswith("\n\n" + repr(mvsr.load(tmp_path / "fit.json")))
 
 
 def test_axes_are_logarithmic_when_the_data_span_decades():
