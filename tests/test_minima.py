@@ -6,7 +6,12 @@ import scipy.optimize
 from helpers import decays, pairs, search
 
 import mvsr
+from mvsr.fitting.branches import aligned
+from mvsr.fitting.descent import Descent
+from mvsr.fitting.parameters import Parameters
 from mvsr.fitting.rounds import run_jointly, run_round
+from mvsr.fitting.workspace import new_workspace
+from mvsr.kernels.packing import pack
 
 DECAY, TWO_DECAYS = "A*exp(-B*x)", "A*exp(-k1*x) + B*exp(-k2*x)"
 TOTH = "q*b*exp(H/T)*p/(1 + (b*exp(H/T)*p)**m)**(1/m)"
@@ -201,3 +206,16 @@ def test_a_start_chooses_the_branch_and_a_refit_keeps_it(formula, start, check):
     fit = mvsr.fit(formula, views, start=start)
     assert fit.values.eval(check).all()
     np.testing.assert_allclose(mvsr.fit(fit, views).values, fit.values, rtol=1e-4)
+
+
+def test_an_alias_is_undone_though_the_amplitude_cannot_change_its_sign():
+    x = np.linspace(0, 6, 25)
+    y = np.random.default_rng(0).normal(1.8 * np.sin(2.5 * x + 1.5), 0.01)
+    model = mvsr.Model.parse("A*sin(w*x + p)")
+    table = Parameters.of(model, {"A": (0, None), "w": (0, None)})
+    descent = Descent(new_workspace(), model.program, table, pack([mvsr.View(x, y)]))
+    alias = {"A": 1.8, "w": 8 * np.pi - 2.5, "p": np.pi - 1.5}
+    values, _ = aligned(descent, *descent(np.array([[alias[name] for name in model.parameters]])))
+    assert dict(zip(model.parameters, values[0], strict=True)) == pytest.approx(
+        {"A": 1.8, "w": 2.5, "p": 1.5}, abs=0.02
+    )

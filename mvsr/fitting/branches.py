@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask, spaced
-from .descent import Descent, as_set
+from .descent import Descent
 from .doubt import DOUBT
+from .parameters import as_set
 from .symmetries import Swap
 from .waves import Wave, waves_of
 from ..formulas.programs import Scope
@@ -118,7 +119,7 @@ def _grid_step(angles: Floats) -> float:
     return float(step) if len(gaps) and np.abs(places[1:] / step - counts.cumsum()).max() < 0.01 else math.nan
 
 
-def _unalias(fit: _Aligner, wave: Wave, pace: int, turn: float, sign: int) -> None:
+def _unalias(fit: _Aligner, wave: Wave, pace: int, turn: float, sign: int, mirror: float) -> None:
     "Take whole turns out of a wave's step. One that then runs backwards is given the pace of the `sign`."
     columns = [fit.descent.data.table[:-2, span["start"] :][:, : span["rows"]] for span in fit.spans]
     steps = np.array([_grid_step(wave.at(*each)) for each in zip(columns, fit.values, strict=True)])
@@ -132,7 +133,7 @@ def _unalias(fit: _Aligner, wave: Wave, pace: int, turn: float, sign: int) -> No
     )
     moved[:, pace] *= ratios ** (1 / wave.power) * np.where(turned, sign, 1)
     if wave.phase is not None:  # At the first row, the angle stays as it was or is mirrored.
-        target = np.where(turned, -sign, 1) * wave.at(firsts, fit.values.T)
+        target = np.where(turned, -sign, 1) * wave.at(firsts, fit.values.T) + turned * mirror
         moved[:, wave.phase] += (target - wave.at(firsts, moved.T)) / wave.per_phase(firsts, moved)
     fit.make(moved, [pace], np.abs(ratios - 1) > 1e-6, DOUBT)
 
@@ -152,8 +153,9 @@ def _turned(fit: _Aligner, wave: Wave, phase: int, halves: int) -> tuple[Floats,
 
 def _align_wave(fit: _Aligner, wave: Wave) -> None:
     if wave.pace is not None:
-        for turn, sign in product((2 * math.pi, math.pi), (1, -1)):
-            _unalias(fit, wave, wave.pace, turn, sign)
+        mirrors = (0.0,) if wave.phase is None else (0.0, math.pi)  # The second spares a bounded amplitude its sign.
+        for turn, sign, mirror in product((2 * math.pi, math.pi), (1, -1), mirrors):
+            _unalias(fit, wave, wave.pace, turn, sign, mirror)
     if wave.phase is not None:
         values, losses = fit.tried(*_turned(fit, wave, wave.phase, 1), (fit.values < 0).any(axis=1))
         linear = np.setdiff1d(np.arange(values.shape[1]), fit.moves.nonlinear)
@@ -164,7 +166,9 @@ def _align_wave(fit: _Aligner, wave: Wave) -> None:
 def _unwind(fit: _Aligner, wave: Wave) -> None:
     if wave.phase is not None:
         moved, held = _turned(fit, wave, wave.phase, 0)
-        fit.make(moved, held, ~np.isclose(moved, fit.values, rtol=1e-6, atol=0).all(axis=1))
+        fit.make(
+            moved, held, ~np.isclose(moved, fit.values, rtol=1e-6, atol=0).all(axis=1), DOUBT
+        )  # Many turns lose digits.
 
 # %% ../../nbs/api/fitting/branches.ipynb #8a981328
 def swapped(values: Floats, swap: Swap) -> Floats:
@@ -236,7 +240,8 @@ def aligned(descent: Descent, values: Floats, losses: Floats, reference: Floats 
         return values, losses
     if len(fit.moves.nonlinear) > 1 and not fit.waves and (len(values) > 1 or reference is not None):
         _conform(fit)
-    scopes, fit.values[:, fit.moves.signless] = descent.parameters.scopes, np.abs(fit.values[:, fit.moves.signless])
+    scopes = [(row.scope, row.groups) for row in descent.parameters]
+    fit.values[:, fit.moves.signless] = np.abs(fit.values[:, fit.moves.signless])
     swaps = [swap for swap in fit.moves.swaps if all(scopes[p] == scopes[q] for p, q in swap)]
     for _ in range(1 + bool(fit.waves)):  # An alias can bring a sign with it.
         for flip in fit.moves.flips:
