@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from .parameters import Parameters
+from ..formulas.programs import Scope
 from ..kernels.jit import entry
 from ..kernels.vectors import dot
 
@@ -55,8 +57,9 @@ class Curvature(NamedTuple):
     slopes: Floats  # For each view and parameter, the inverse of its step when all others are held
 
 
-def curvature_of(jacobian: Floats, spans: NDArray[Any], own: list[int], shared: list[int]) -> Curvature:
+def curvature_of(jacobian: Floats, spans: NDArray[Any], parameters: Parameters) -> Curvature:
     "The bowl of some views, from a weighted Jacobian with a row for each of their packed rows."
+    own, shared, places = parameters.free(Scope.VIEW), parameters.free(Scope.ALL), parameters.places(len(spans))
     views, k, m, order = len(spans), jacobian.shape[1], len(own), own + shared
     columns, triangles = np.array(jacobian.T[order], order="C"), np.zeros((views, len(order), len(order)))
     lengths = np.ones((views, len(order)))
@@ -68,11 +71,14 @@ def curvature_of(jacobian: Floats, spans: NDArray[Any], own: list[int], shared: 
         columns /= np.repeat(np.where(sizes > 0, sizes, 1), spans["padded"], axis=1)
         lengths *= sizes.T
     _triangles(columns, spans, triangles)
-    whole = np.hypot.reduce(lengths[:, m:], axis=0)
-    triangles[:, :, m:] *= lengths[:, None, m:] / np.where(whole > 0, whole, 1)
-    lengths[:, m:] = whole
+    np.hypot.at(whole := np.zeros(parameters.n_constants), places, lengths[:, m:])
+    triangles[:, :, m:] *= (lengths[:, m:] / np.where(whole > 0, whole, 1)[places])[:, None]
+    lengths[:, m:] = whole[places]
     axes, flat, inverses = _bowls(triangles[:, :m, :m])
-    joint_axes, joint_flat, _ = _bowls(triangles[:, m:, m:].reshape(1, views * len(shared), len(shared)))
+    np.put_along_axis(
+        stacked := np.zeros((views, len(shared), len(whole))), places[:, None], triangles[:, m:, m:], axis=2
+    )
+    joint_axes, joint_flat = (each[0, places] for each in _bowls(stacked.reshape(1, places.size, len(whole)))[:2])
     adjusted = np.concatenate([-inverses @ triangles[:, :m, m:], np.tile(np.eye(len(shared)), (views, 1, 1))], axis=1)
     axes, flat = (np.pad(each, [(0, 0), (0, len(shared)), (0, 0)]) for each in (axes, flat))
     flat = np.concatenate([flat, adjusted @ joint_flat], axis=2)

@@ -5,28 +5,21 @@
 # %% ../../nbs/api/fitting/descent.ipynb #7f6286ba
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Record
+from .groups import Cells, descend_in_groups
 from .parameters import Parameters
-from .rounds import run_jointly
 from .symmetries import Symmetries, symmetries_of
 from ..formulas.programs import Program, Scope
-from ..formulas.records import new_formula
-from ..kernels.packing import Data
+from ..kernels.packing import Data, sample
 
 # %% auto #0
-__all__ = ['as_set', 'Descent']
+__all__ = ['Descent']
 
-# %% ../../nbs/api/fitting/descent.ipynb #7a5b518a
-def as_set(positions: Iterable[int]) -> int:
-    "Some parameters as the bits of a number, which is how the kernels take them."
-    return sum(1 << int(p) for p in set(positions))
-
-
+# %% ../../nbs/api/fitting/descent.ipynb #0858b547
 class Descent(NamedTuple):
     "A formula and its data, ready to be refitted."
 
@@ -39,17 +32,15 @@ class Descent(NamedTuple):
         self, values: Floats, held: Ints | int = 0, views: Ints | None = None, pooled: bool = True
     ) -> tuple[Floats, Floats]:
         "The values and losses of all the views, or of some. `held` is a set of parameters, or one for each view."
-        spans, solver, k = (
-            self.data.spans.copy() if views is None else self.data.spans[views],
-            self.work["solver"],
-            len(self.parameters),
-        )
-        data = self.data._replace(spans=spans, box=self.data.box if views is None else self.data.box[views])
-        spans["held"], states = held, np.ones((2, len(spans), k + 1))
-        solver["lower"][:k], solver["upper"][:k] = self.parameters.bounds
-        states[0, :, :k], states[0, :, k] = values.clip(*self.parameters.bounds), spans["spread"]
-        run_jointly(self.work, new_formula(self.program, self.parameters.scopes), data, states, pooled)
-        return states[0, :, :k], states[0, :, k]
+        data = self.data._replace(spans=self.data.spans.copy()) if views is None else sample(self.data, views, 2**62)
+        table = self.parameters if views is None else self.parameters.among(views)
+        data.spans["held"], state = held, np.column_stack([values.clip(*table.bounds), data.spans["spread"]])
+        cells = Cells(self.work, self.program, table, data, pooled)
+        if table.is_grouped:
+            descend_in_groups(cells, state)
+        else:
+            cells.fit(state, np.arange(len(state)), table.free(Scope.ALL))
+        return state[:, :-1], state[:, -1]
 
     @property
     def symmetries(self) -> Symmetries:
@@ -58,7 +49,7 @@ class Descent(NamedTuple):
 
     def apart(self) -> Descent:
         "The same with nothing shared."
-        return self._replace(parameters=Parameters(row._replace(scope=Scope.VIEW) for row in self.parameters))
+        return self._replace(parameters=Parameters(row.apart() for row in self.parameters))
 
     def weighted(self, units: Floats, scales: Floats) -> Descent:
         "The same with a factor for each view's loss, and with the scale of its likelihood held."

@@ -81,6 +81,10 @@ class Fitter:
         "The same fitter with another objective, and perhaps other views."
         return Fitter(views or self.views, objective, self.pool, self.threads, self.seed, self.data.demands, self.works)
 
+    def of(self, views: Sequence[View]) -> Fitter:
+        "A fitter with the same threads for quite other data, by least squares."
+        return Fitter(views, Objective(), self.pool, self.threads, self.seed, None, self.works)
+
     def quick(self, views: Ints, rows: int, squares: bool = True) -> Fitter:
         "The same fitter for a sample of its views and rows, and perhaps by least squares if that is near enough."
         other, data = copy.copy(self), sample(self.data, views, rows)
@@ -300,8 +304,9 @@ class _Fitting:
                 # With the constants held, a view may find a better valley; it is also checked for poles.
                 self.state = np.array(np.column_stack([values, joint]), order="C")
                 common, self.state[:, -1] = self.answers(self.everyone, 2), np.inf
-                self.bounds[:, self.shared] = values[0, self.shared]
-                self.run(self.everyone, self.fitter.data, values, common, guesses // 8, 3)
+                for cell in self.parameters.cells(len(values)):
+                    self.bounds[:, self.shared] = values[cell[0], self.shared]
+                    self.run(cell, self.fitter.data, values, common, guesses // 8, 3)
                 values, losses = self.outcome
                 if np.allclose(losses, joint, rtol=1e-6, atol=0):
                     break

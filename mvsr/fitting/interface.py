@@ -7,65 +7,81 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import sympy
-from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats
 from ..declaring import takes
 from .fitter import Fitter
 from .noise import Pilot
-from .objectives import Objective
+from .opening import open_fitter, ranked_views
 from .options import FitOptions
 from .parameters import Parameters
 from .result import Fit
+from ..formulas.definitions import OperatorSet
 from ..formulas.model import Model
 from ..formulas.programs import ABOVE_ZERO, Scope, evaluate, slots
 from ..formulas.spelling import check_names, right_side
-from ..kernels.waiting import impatient
+from ..formulas.text import parse
 from ..operators import Op
-from ..threads import thread_count
 from ..views.containers import DataWarning, Views
+from ..views.headings import parted
 from ..views.naming import Name, listing
 from ..views.reading import read_views
 
 # %% auto #0
-__all__ = ['Formula', 'as_model', 'Task', 'ranked_views', 'open_fitter', 'fit_task', 'fit']
+__all__ = ['Formula', 'conditioned', 'as_model', 'Task', 'fit_task', 'fit']
 
 # %% ../../nbs/api/fitting/interface.ipynb #5f069dca
 Formula: TypeAlias = str | sympy.Expr | Model | Fit
 
 
-def as_model(
-    formula: Formula,
-    views: Views,
-    shared: Iterable[str] | None = None,
-    operators: Iterable[str] = (),
-    declared: Collection[str] = (),
-) -> tuple[Model, Floats]:
-    "Any kind of formula as a model on the views' inputs, with any starting values. `declared` names are parameters."
+def _covariates_in(formula: Formula, views: Views, operators: Iterable[str]) -> tuple[sympy.Expr, dict[str, str]]:
+    "A formula as an expression, and the covariate that each of its names stands for, if any."
     given = formula.model if isinstance(formula, Fit) else formula
+    if isinstance(given, str):
+        names = [*views.inputs, *views.described]
+        text = right_side(given, names, views.target, views.provenance.others)
+        given = parse(text, names, OperatorSet(operators).functions.values())
+    expr, taken = (given.expr, given.parameters) if isinstance(given, Model) else (given, views.inputs)
+    if not isinstance(expr, sympy.Expr):
+        raise ValueError(f"A formula is text, a sympy expression or a Model, not {type(expr).__name__}.")
+    spelled = {parted(name)[0]: name for name in views.described} | {name: name for name in views.described}
+    return expr, {s.name: spelled[s.name] for s in expr.free_symbols if s.name in spelled and s.name not in taken}
+
+
+def conditioned(views: Views, formulas: Iterable[Formula], operators: Iterable[str] = ()) -> Views:
+    "The views, with the covariates that some formulas use as inputs."
+    used = {c for f in formulas if views.described for c in _covariates_in(f, views, operators)[1].values()}
+    if labels := sorted(used - {*views.numeric}):
+        example = f"shared={{'A': {labels[0]!r}}}"
+        raise ValueError(f"{labels[0]!r} is a label, not a number. For a value in each of its groups, use {example}.")
+    return views.with_conditions(used)
+
+
+def as_model(
+    formula: Formula, views: Views, operators: Iterable[str] = (), declared: Collection[str] = ()
+) -> tuple[Model, Floats]:
+    "Any kind of formula as a model on the views' inputs, with any starts. `declared` names are parameters."
+    given = formula.model if isinstance(formula, Fit) else formula
+    varying = [name for name in views.inputs if name not in views.conditions] or views.inputs
+    expr, covariates = _covariates_in(given, views, operators)
     if not isinstance(given, Model):
-        given = (
-            right_side(given, views.inputs, views.target, views.provenance.others) if isinstance(given, str) else given
-        )
-        model = Model.parse(given, views.inputs, shared or (), operators)
-        doubtful = [name for name in model.parameters if name not in declared]
-        check_names(doubtful, {symbol.name for symbol in model.expr.free_symbols}, views)
-        return model, np.empty((0, len(model.parameters)))
-    expr = given.expr
-    if len(given.inputs) == len(views.inputs) == 1:
-        expr = expr.xreplace({sympy.Symbol(given.inputs[0]): sympy.Symbol(views.inputs[0])})
+        spelled = {sympy.Symbol(old): sympy.Symbol(new) for old, new in covariates.items() if new in views.inputs}
+        model = Model.parse(expr.xreplace(spelled), varying)
+        parameters = tuple(name for name in model.parameters if name not in views.inputs)
+        check_names([p for p in parameters if p not in declared], {s.name for s in model.expr.free_symbols}, views)
+        return Model(model.expr, views.inputs, parameters), np.empty((0, len(parameters)))
+    if len(own := [name for name in given.inputs if name not in views.conditions]) == len(varying) == 1:
+        expr = expr.xreplace({sympy.Symbol(own[0]): sympy.Symbol(varying[0])})
     if missing := {symbol.name for symbol in expr.free_symbols} - {*views.inputs, *given.parameters}:
         raise ValueError(f"The model's input {min(missing)!r} is not among the views' inputs, {listing(views.inputs)}.")
-    model = replace(given, expr=expr, inputs=views.inputs, shared=given.shared if shared is None else tuple(shared))
+    model = replace(given, expr=expr, inputs=views.inputs)
     starts = formula.values.to_numpy() if isinstance(formula, Fit) else [given.start] if given.start else []
     return model, np.array(starts, dtype=float).reshape(len(starts), len(model.parameters))
 
@@ -83,9 +99,11 @@ class Task(NamedTuple):
     def of(cls, formula: Formula, views: Views, options: FitOptions) -> Task:
         "A formula of any kind, with the options that refer to its parameters."
         declared = {*(options.start or ()), *(options.bounds or ()), *(options.fixed or ())}
-        model, starts = as_model(formula, views, options.shared, options.operators, declared)
+        model, starts = as_model(formula, views, options.operators, declared)
+        if options.shared is not None:
+            model = model.sharing({name: tuple(map(views.covariate, by)) for name, by in options.shared.items()})
         earlier = formula if isinstance(formula, Fit) else None
-        parameters = Parameters.of(model, options.bounds, options.fixed, earlier.parameters if earlier else ())
+        parameters = Parameters.of(model, options.bounds, options.fixed, earlier.parameters if earlier else (), views)
         if options.start:
             model.check_parameters(options.start)
             starts = np.tile([options.start.get(name, np.nan) for name in model.parameters], (len(views), 1)).astype(
@@ -102,38 +120,6 @@ class Task(NamedTuple):
             earlier,
         )
 
-# %% ../../nbs/api/fitting/interface.ipynb #f9b8d51b
-def ranked_views(fitter: Fitter, parameters: int) -> Mask:
-    "Which views may take part in a ranking: those that vary and have more rows than parameters, if any do."
-    spans = fitter.data.spans
-    long_enough, varied = spans["rows"] > parameters, spans["low"] < spans["high"]
-    return next(mask for mask in (long_enough & varied, long_enough, ~long_enough) if mask.any())
-
-# %% ../../nbs/api/fitting/interface.ipynb #f8a10187
-def _check_targets(views: Views, low: Floats, high: Floats) -> None:
-    peaks = np.maximum(np.abs(low), np.abs(high))
-    if extreme := list(compress(views, ((peaks > 1e140) | ((peaks > 0) & (peaks < 1e-140))).tolist())):
-        raise ValueError(f"The targets of {listing(extreme)} are beyond 1e±140, too extreme to square: rescale them.")
-
-
-@contextmanager
-def open_fitter(
-    views: Views, objective: Objective, n_jobs: int | None = -1, seed: int = 0, demands: NDArray[Any] | None = None
-) -> Iterator[Fitter]:
-    "A fitter, with threads that end when the block does."
-    threads = thread_count(n_jobs)
-    with ExitStack() as stack:
-        stack.callback(impatient.clear)
-        pool = stack.enter_context(ThreadPoolExecutor(threads))
-        with np.errstate(all="ignore"):
-            fitter = Fitter(list(views.values()), objective, pool, threads, seed, demands)
-        _check_targets(views, fitter.data.spans["low"], fitter.data.spans["high"])
-        try:
-            yield fitter
-        except KeyboardInterrupt:
-            impatient.set()  # A thread of the pool may be waiting for the compiler.
-            raise
-
 # %% ../../nbs/api/fitting/interface.ipynb #99686214
 def fit_task(fitter: Fitter, views: Views, task: Task, tame: bool = False, settled: bool = False) -> Fit:
     "Fit a model; a view in which it is undefined has an infinite loss."
@@ -141,6 +127,8 @@ def fit_task(fitter: Fitter, views: Views, task: Task, tame: bool = False, settl
     values, losses = fitter.fit(model.program, parameters, starts, tame=tame, reference=reference, settled=settled)
     loss = fitter.aggregate(losses, ranked_views(fitter, len(parameters.free(Scope.VIEW))))
     fit = Fit(views, model, parameters, values, losses, loss, fitter.objective, law=earlier.law if earlier else None)
+    if earlier and earlier.explanation and earlier.model == model and earlier.views.is_same(views):
+        fit = replace(fit, explanation=earlier.explanation)
     # A search may have met the formula in a shorter spelling, or by name.
     return (
         replace(fit, complexity=earlier.complexity)
@@ -192,10 +180,12 @@ def fit(formula: Formula, views: Any, **options: Any) -> Fit:
     """Fit one formula to each view. No starting values are needed.
 
     - `formula`: Text such as `"A*x/(B + x)"`, a sympy expression, a `Model`, or another `Fit`. Every name that is not a
-      column is a parameter. A `Fit` keeps its bounds and fixed values and, on the same data, its kind of noise.
+      column or a covariate is a parameter. A `Fit` keeps its bounds and fixed values and, on the same data, its
+      kind of noise.
     - `views`: `Views`, or anything that `read_views` takes.
     """
     chosen, views = FitOptions.given(**options), read_views(views)
+    views = conditioned(views, [formula], chosen.operators)
     task, objective, tame = Task.of(formula, views, chosen), chosen.objective, False
     chooses_noise = chosen.chooses_noise(views)
     if task.earlier and "loss" not in options and task.earlier.views.is_same(views):

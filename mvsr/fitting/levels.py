@@ -83,7 +83,7 @@ def levels_of(
     rows, own, shared = spans["rows"], len(parameters.free(Scope.VIEW)), len(parameters.free(Scope.ALL))
     noise, fitted = objective.noise(views, own + shared), np.isfinite(losses)
     spare = np.maximum(rows - own, 0.0) * fitted
-    spare *= max(1 - shared / max(spare.sum(), 1), 0.0)
+    spare *= max(1 - parameters.n_constants / max(spare.sum(), 1), 0.0)
 
     def mean(each: Floats) -> Floats:
         return np.asarray(np.add.reduceat(np.where(weights > 0, each, 0.0), spans["start"]) / rows)

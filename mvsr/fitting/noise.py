@@ -74,7 +74,7 @@ class Pilot:
 
     def attempt(self, program: Program, parameters: Parameters, start: Floats, objective: Objective) -> Choice:
         "A formula under one kind of noise, from some values in these views."
-        fitter, hearing = self.under(objective)
+        (fitter, hearing), parameters = self.under(objective), parameters.among(self.positions)
         values, losses = fitter.refit(program, parameters, start, False)
         if not np.isfinite(losses).all():
             return Choice(math.inf, objective, start, losses)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ..declaring import Options, Words, option, or_none, whole
 from .aggregates import AGGREGATES
@@ -83,15 +84,34 @@ def named_range(word: str) -> tuple[str, tuple[float | None, float | None]]:
     return name, (low, high)
 
 
+def _shared_word(word: str) -> tuple[str, Any]:
+    name, _, by = word.partition("=")
+    return name, by.split(",") if by else True
+
+
+def _check_shared(_: str, given: Any) -> dict[str, tuple[str, ...]]:
+    "The covariates within whose groups each shared parameter is so; none, if it is shared by all."
+    if not isinstance(given, Mapping):
+        return dict.fromkeys([given] if isinstance(given, str) else given, ())
+    if not all(isinstance(by, bool | str | list | tuple) for by in given.values()):
+        raise ValueError("shared maps each name to True, False or a covariate, as in {'V': True, 'K': 'treatment'}.")
+    return {
+        name: () if by is True else (by,) if isinstance(by, str) else tuple(by)
+        for name, by in given.items()
+        if by is not False
+    }
+
+
 @dataclass(frozen=True, kw_only=True)
 class FitOptions(CompareOptions):
     "The options of `fit`."
 
-    shared: Iterable[str] | None = option(
+    shared: Any = option(
         None,
-        "The parameters that have one value for all views. By default those of the model, if one is given.",
-        or_none(lambda _, names: (names,) if isinstance(names, str) else tuple(names)),
-        Words(str, "NAME", list),
+        "The parameters that have one value for all views. In a mapping such as {'V': True, 'K': 'treatment'}, K has "
+        "one for each value of a covariate, or of several. By default those of the model, if one is given.",
+        or_none(_check_shared),
+        Words(_shared_word, "NAME[=COVARIATE]", dict),
     )
     start: Mapping[str, float] | None = option(
         None,

@@ -6,20 +6,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..formulas.laws import Law
 from ..formulas.model import Model
 from ..formulas.programs import Scope, Scopes
+from ..views.containers import Views
 
 # %% auto #0
-__all__ = ['Parameter', 'Parameters']
+__all__ = ['as_set', 'members', 'Parameter', 'Parameters']
 
-# %% ../../nbs/api/fitting/parameters.ipynb #8833f50b
+# %% ../../nbs/api/fitting/parameters.ipynb #d57042bb
+def as_set(positions: Iterable[int]) -> int:
+    "Some parameters as the bits of a number, which is how the kernels take them."
+    return sum(1 << int(p) for p in set(positions))
+
+
+def members(groups: Ints) -> list[Ints]:
+    "The positions in each group, from a group for each position."
+    return np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
+
+
 class Parameter(NamedTuple):
     "One row of the table."
 
@@ -27,6 +38,8 @@ class Parameter(NamedTuple):
     scope: Scope = Scope.VIEW
     lower: float = -math.inf
     upper: float = math.inf
+    by: tuple[str, ...] = ()  # The covariates within whose groups it is shared, if not by all views
+    groups: tuple[int, ...] = ()  # The group of each view then
 
     @property
     def fixed(self) -> bool:
@@ -46,7 +59,19 @@ class Parameter(NamedTuple):
             raise ValueError(f"The fixed value of {self.name} must be finite and within its bounds.")
         return self.within(value, value)
 
-# %% ../../nbs/api/fitting/parameters.ipynb #85c5885e
+    def shared_by(self, by: Sequence[str], views: Views) -> Parameter:
+        "The parameter, with one value for the views that agree in some covariates."
+        groups = tuple(views.groups(by).tolist()) if by else ()
+        return self._replace(scope=Scope.ALL, by=tuple(map(views.covariate, by)), groups=groups)
+
+    def apart(self) -> Parameter:
+        "The parameter, with a value in each view."
+        return self._replace(scope=Scope.VIEW, by=(), groups=())
+
+# %% ../../nbs/api/fitting/parameters.ipynb #00a30502
+_MOST_GROUPED = 2_000_000  # The errors take an array of this size for each parameter.
+
+
 class Parameters(tuple[Parameter, ...]):
     "The table of one formula."
 
@@ -57,17 +82,23 @@ class Parameters(tuple[Parameter, ...]):
         bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
         fixed: Mapping[str, float] | None = None,
         earlier: Sequence[Parameter] = (),  # A table whose bounds stand, but for the names that are given
+        views: Views | None = None,  # Those whose covariates make the groups
     ) -> Parameters:
         "A model's table, with the bounds and fixed values of some of its parameters."
         bounds, fixed = bounds or {}, fixed or {}
         model.check_parameters([*bounds, *fixed])
-        kept = {row.name: row[2:] for row in earlier if row.name not in {*bounds, *fixed}}
+        kept = {row.name: (row.lower, row.upper) for row in earlier if row.name not in {*bounds, *fixed}}
         rows = (
             Parameter(name, scope, *kept.get(name, ()))
             for name, scope in zip(model.parameters, model.scopes, strict=True)
         )
         bounded = (row.within(*bounds[row.name]) if row.name in bounds else row for row in rows)
-        return cls(row.held_at(fixed[row.name]) if row.name in fixed else row for row in bounded)
+        held = (row.held_at(fixed[row.name]) if row.name in fixed else row for row in bounded)
+        by = dict(model.grouped)
+        table = cls(row.shared_by(by[row.name], views) if views and row.name in by else row for row in held)
+        if by and views and len(views) * table.n_constants > _MOST_GROUPED:
+            raise ValueError(f"The views times the shared values exceed {_MOST_GROUPED:,}; fit the groups apart.")
+        return table
 
     @classmethod
     def unnamed(cls, scopes: Sequence[Scope], law: Law | None = None) -> Parameters:
@@ -88,3 +119,34 @@ class Parameters(tuple[Parameter, ...]):
     def free(self, scope: Scope | None = None) -> list[int]:
         "The positions of the parameters that are fitted: all of them, or those of one scope."
         return [p for p, row in enumerate(self) if not row.fixed and scope in (None, row.scope)]
+
+    @property
+    def is_grouped(self) -> bool:
+        "Whether a free parameter is shared within groups."
+        return any(self[p].groups for p in self.free())
+
+    @property
+    def n_constants(self) -> int:
+        "The number of shared values that are fitted, counting each group's."
+        return sum(max(self[p].groups, default=0) + 1 for p in self.free(Scope.ALL))
+
+    def places(self, views: int) -> Ints:
+        "For each view and each free shared parameter, which of those values it has."
+        places, first = np.zeros((views, len(shared := self.free(Scope.ALL))), np.int64), 0
+        for i, p in enumerate(shared):
+            places[:, i] = first + np.array(self[p].groups or 0)
+            first = places[:, i].max() + 1
+        return places
+
+    def cells(self, views: int) -> list[Ints]:
+        "The sets of views that have all their shared values in common."
+        return members(np.unique(self.places(views), axis=0, return_inverse=True)[1].ravel())
+
+    def among(self, views: Ints) -> Parameters:
+        "The table for some of the views."
+        return Parameters(
+            row._replace(groups=tuple(np.unique(np.array(row.groups)[views], return_inverse=True)[1].tolist()))
+            if row.groups
+            else row
+            for row in self
+        )

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask
 from .curvature import Curvature
-from .descent import Descent, as_set
+from .descent import Descent
+from .parameters import as_set
 from ..formulas.programs import Scope
 
 # %% auto #0
@@ -65,20 +66,26 @@ class Profiler:
             values[again[better]], rises[again[better]] = other[better], lower[better]
         return values, np.nan_to_num(rises, nan=np.inf, posinf=np.inf)
 
+    def _distinct(self, views: Ints, p: int) -> tuple[Ints, Ints]:
+        "Among some views, one for each of a parameter's values; and for each view, which of those stands for it."
+        groups = self.descent.parameters[p].groups
+        codes = np.array(groups)[views] if groups else views * (p not in self.shared)
+        return np.unique(codes, return_index=True, return_inverse=True)[1:]
+
     def probe(self, views: Ints, p: int, places: Floats) -> Floats:
         "The rise with a value moved to some place. Unless it is a shared constant, those are held."
-        some = slice(1 if (joint := p in self.shared) else None)
+        (some, alike), joint = self._distinct(views, p), p in self.shared
         headings = self.heading(views[some], p, joint)
         rises = self.rises(
             views[some], p, places[some], self.values[views[some]], headings, np.zeros(len(headings)), joint
         )[1]
-        return np.broadcast_to(rises, len(views))
+        return rises[alike]
 
     def ends(self, views: Ints, p: int, goals: Floats, guesses: Floats) -> Floats:
         "The distances down and up to where the rise meets its goal, from a guess at them."
-        some = slice(1 if p in self.shared else None)
+        some, alike = self._distinct(views, p)
         found = [_end(self, views[some], p, goals[some], side * guesses[some]) for side in (-1, 1)]
-        return np.broadcast_to(found, (2, len(views)))
+        return np.array(found)[:, alike]
 
 # %% ../../nbs/api/fitting/profiles.ipynb #f6f24754
 _MOST_TRIALS, _OPEN, _CLOSE_ENOUGH = 100, 1e6, 1e-3

@@ -8,20 +8,31 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from ..arrays import Floats, spaced
+from ..arrays import Floats, Mask, spaced
 from .branches import swapped
-from .descent import Descent, as_set
+from .descent import Descent
 from .levels import levels_of
 from .objectives import Objective
+from .parameters import Parameters, as_set
 from ..formulas.programs import Scope
 from ..kernels.derivatives import Differentiator
 from ..views.containers import View
 
 # %% auto #0
-__all__ = ['origins', 'as_one_view', 'reweighted']
+__all__ = ['medians', 'origins', 'as_one_view', 'reweighted']
 
-# %% ../../nbs/api/fitting/sharing.ipynb #e0fb179b
+# %% ../../nbs/api/fitting/sharing.ipynb #a259deb3
+def medians(parameters: Parameters, values: Floats, fitted: Mask) -> Floats:
+    "Some views' values, with each that is shared replaced by the median of its group."
+    shared, known = parameters.free(Scope.ALL), pd.DataFrame(np.where(fitted[:, None], values, np.nan))
+    values = values.copy()
+    for p, places in zip(shared, parameters.places(len(values)).T, strict=True):
+        values[:, p] = known[p].groupby(places).transform("median").fillna(known[p].median())
+    return values
+
+
 def origins(
     descent: Descent, starts: Floats, separate: Floats, losses: Floats, others: Floats, swaps: bool
 ) -> list[Floats]:
@@ -30,6 +41,8 @@ def origins(
     given = starts[np.isfinite(starts[:, descent.parameters.free(Scope.ALL)]).all(axis=1)]
     found = [starts] * bool(len(starts) == len(separate) and np.isfinite(starts).all())
     found += [np.where(is_shared, row, separate) for row in [*given[:1], np.median(separate[fitted], axis=0), *others]]
+    if descent.parameters.is_grouped:
+        found.insert(len(found) > 1, medians(descent.parameters, separate, fitted))
     for swap in descent.symmetries.swaps if swaps else ():
         if any(is_shared[p] != is_shared[q] for p, q in swap):
             other = swapped(separate, swap)

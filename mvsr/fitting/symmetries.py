@@ -17,10 +17,10 @@ from ..formulas.programs import Node, Program, fold, slots, subprograms
 from ..formulas.records import new_formula
 from ..kernels.jit import entry
 from ..kernels.trees import TREE, prepare
-from ..operators import PARITY, Op, Parity
+from ..operators import JUMPS, PARITY, Op, Parity
 
 # %% auto #0
-__all__ = ['Swap', 'Symmetries', 'symmetries_of']
+__all__ = ['Swap', 'thresholds_of', 'Symmetries', 'symmetries_of']
 
 # %% ../../nbs/api/fitting/symmetries.ipynb #d8bb63e7
 Swap = tuple[tuple[int, int], ...]  # Pairs of parameters
@@ -73,6 +73,13 @@ def _is_signless(program: Program, p: int) -> bool:
     "Whether a parameter occurs only as the operand of an even function, so that flipping it needs no trial."
     users = [user.op for node, user in pairwise([*program, Node(Op.NEG)]) if node == Node(Op.PARAM, p)]
     return all(PARITY[user] == Parity.EVEN for user in users)
+
+
+@lru_cache(maxsize=256)
+def thresholds_of(program: Program) -> list[int]:
+    "The parameters under an operator that jumps."
+    steps = [part for part in subprograms(program) if JUMPS[part[-1].op] and slots(part, Op.INPUT)]
+    return sorted({p for part in steps for p in slots(part, Op.PARAM)})
 
 
 class Symmetries(NamedTuple):

@@ -22,10 +22,10 @@ from .likelihoods import Targets
 from .objectives import Noise, Objective
 from .parameters import Parameters
 from .profiles import Profiler
+from .symmetries import thresholds_of
 from .workspace import new_workspace
-from ..formulas.programs import Program, Scope, evaluate, slots, subprograms
+from ..formulas.programs import Program, Scope, evaluate
 from ..kernels.derivatives import Differentiator
-from ..operators import JUMPS, Op
 from ..views.containers import View
 
 # %% auto #0
@@ -45,26 +45,38 @@ def _root(covariance: Floats, least: float = 0.0) -> Floats:
     return np.asarray(directions * np.sqrt(sizes.clip(least)))
 
 
+def _misses(corners: Floats, pulls: Floats) -> tuple[Floats, Floats]:
+    "How far each view lies from the constants, along each axis of its share; and the size of its share there."
+    sizes, directions = np.linalg.eigh(corners @ corners.transpose(0, 2, 1))
+    sizes[sizes <= 1e-9 * sizes[:, -1:]] = 0
+    along = np.einsum("vsc,vc,vsj->vj", corners, pulls, directions, optimize=True)
+    return np.where(sizes > 0, along / sizes, 0.0), sizes
+
+
 def _spread(corners: Floats, pulls: Floats, levels: Levels) -> Spread:
-    shares, constants = corners.transpose(0, 2, 1) @ corners, corners.shape[2]
+    # A view's share is cornerᵀ·corner. The other product has the same sizes, and stays small with many groups.
+    shares, constants = corners @ corners.transpose(0, 2, 1), corners.shape[2]
     variances, leverage = levels.variances * levels.weights, np.einsum("vii->v", shares)
     if not (heard := np.isfinite(variances) & (leverage > 0)).any():
         return Spread(np.full((constants, constants), np.nan), 0.0)
+    corners = corners[heard]
     shares, variances, leverage, pulls = shares[heard], variances[heard], leverage[heard], pulls[heard]
     alone = np.einsum("vij,vji->v", shares, shares) / leverage
     widened = variances * np.exp(2 * (1 - alone) * levels.wobble[heard].clip(0, 1))
-    parts, covariance = widened * leverage, np.einsum("v,vij->ij", widened, shares)
+    parts, covariance = widened * leverage, np.tensordot(widened[:, None, None] * corners, corners, ((0, 1), (0, 1)))
     freedom = 1 / np.sum((parts / parts.sum()) ** 2 / levels.freedom[heard])
-    sizes, directions = np.linalg.eigh(shares)
-    telling = sizes > 1e-9 * sizes[:, -1:]
-    misfit = np.sum(np.einsum("vi,vij->vj", pulls, directions) ** 2 / (sizes * variances[:, None]), where=telling)
-    spare = telling.sum() - round(leverage.sum())
+    along, sizes = _misses(corners, pulls)
+    misfit, spare = np.sum(along**2 / variances[:, None]), np.count_nonzero(sizes) - round(leverage.sum())
     if spare < 1 or not special.chdtrc(spare, misfit) < SIGNIFICANT:
         return Spread(_root(covariance), float(freedom))
     plain = _root(covariance)
     scaled, count = pulls @ np.linalg.pinv(plain).T, leverage.sum() ** 2 / (leverage**2).sum()
     wider = _root(scaled.T @ scaled * len(scaled) / (len(scaled) - 1), misfit / spare)
-    return Spread(plain @ wider, max(count - 1, 1.0), float(np.linalg.norm(wider) / math.sqrt(constants)))
+    return Spread(
+        plain @ wider,
+        max(count - constants / corners.shape[1], 1.0),
+        float(np.linalg.norm(wider) / math.sqrt(constants)),
+    )
 
 # %% ../../nbs/api/fitting/uncertainty.ipynb #33b033fa
 ONE_SIGMA = math.erf(math.sqrt(0.5))
@@ -102,7 +114,7 @@ class Uncertainty:
         f, jacobian = Differentiator(program)(self.data.table[:-2], values, spans["padded"])
         self.levels = levels = levels_of(objective, views, self.data, parameters, f, losses)
         weights = np.nan_to_num(levels.information * np.repeat(np.sqrt(levels.weights), spans["padded"]), posinf=0)
-        self.curvature = curvature_of(weights[:, None] * jacobian, spans, parameters.free(Scope.VIEW), self.shared)
+        self.curvature = curvature_of(weights[:, None] * jacobian, spans, parameters)
         self.sigmas, self.exact = (
             np.sqrt(levels.variances * levels.weights),
             (losses <= 100 * spans["floor"]) & (levels.freedom < np.inf),
@@ -112,8 +124,8 @@ class Uncertainty:
             pulls = (
                 np.add.reduceat(np.nan_to_num(levels.pulls)[:, None] * jacobian, spans["start"]) * levels.units[:, None]
             )
-            pulls = np.einsum("vp,vps->vs", pulls[:, self.shared], self.curvature.follows[:, self.shared])
-            self.spread = _spread(self.curvature.corners, pulls, levels)
+            self._pulls = np.einsum("vp,vps->vs", pulls[:, self.shared], self.curvature.follows[:, self.shared])
+            self.spread = _spread(self.curvature.corners, self._pulls, levels)
         self.inherited = self.curvature.follows @ self.spread.root
 
     @np.errstate(all="ignore")
@@ -129,6 +141,13 @@ class Uncertainty:
         freedom = 1 / np.nansum(parts, axis=0)
         freedom = freedom if self.levels.noise == Noise.KNOWN else np.minimum(freedom, self.levels.spare.sum())
         return errors, freedom, (np.abs(gradients @ flat) > 1e-6 * (np.abs(gradients) @ np.abs(flat))).any(axis=-1)
+
+    @np.errstate(all="ignore")
+    def left_out(self) -> Floats:
+        "The factor by which each view's loss would grow, to first order, if the others alone set the constants."
+        along, sizes = _misses(self.curvature.corners, self._pulls)
+        rises = np.sum(along**2 * ((1 - sizes).clip(1e-6) ** -2 - 1), axis=1)
+        return np.asarray(1 + rises / (self.levels.costs * self.levels.units))
 
     @cached_property
     def of_values(self) -> tuple[Floats, Floats, Mask]:
@@ -183,9 +202,7 @@ class Uncertainty:
     @cached_property
     def thresholds(self) -> list[int]:
         "The free parameters under an operator that jumps."
-        steps = [part for part in subprograms(self.program) if JUMPS[part[-1].op] and slots(part, Op.INPUT)]
-        under = {p for part in steps for p in slots(part, Op.PARAM)}
-        return sorted(under & {*self.parameters.free()})
+        return [p for p in thresholds_of(self.program) if not self.parameters[p].fixed]
 
     @cached_property
     def at_bound(self) -> Mask:

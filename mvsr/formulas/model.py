@@ -8,8 +8,8 @@ from __future__ import annotations
 import inspect
 import keyword
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count, islice
 from string import ascii_uppercase
@@ -69,6 +69,7 @@ class Model:
     - `parameters`: The names of the formula's other symbols.
     - `shared`: Those of them that have one value for all views.
     - `start`: A value of each parameter to start a fit from, or None.
+    - `grouped`: Pairs of a parameter and some covariates. It has one value for the views that agree in those.
     """
 
     expr: sympy.Expr
@@ -76,11 +77,12 @@ class Model:
     parameters: tuple[str, ...]
     shared: tuple[str, ...] = ()
     start: tuple[float, ...] | None = None
+    grouped: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.parameters) > MAX_PARAMS:
             raise ValueError(f"The formula has {len(self.parameters)} parameters: the limit is {MAX_PARAMS}.")
-        self.check_parameters(self.shared)
+        self.check_parameters(self.scopings)
         used = {symbol.name for symbol in self.expr.free_symbols}
         if sorted(used - set(self.inputs)) != sorted(self.parameters):
             raise ValueError("The parameters must be exactly those symbols of the formula that are not inputs.")
@@ -154,7 +156,25 @@ class Model:
     @property
     def scopes(self) -> Scopes:
         "Internal: the scope of each parameter."
-        return tuple(Scope.ALL if name in self.shared else Scope.VIEW for name in self.parameters)
+        return tuple(Scope.ALL if name in self.scopings else Scope.VIEW for name in self.parameters)
+
+    @property
+    def scopings(self) -> dict[str, tuple[str, ...]]:
+        "Internal: the shared parameters, each with the covariates of its groups if it has any."
+        return {**dict.fromkeys(self.shared, ()), **dict(self.grouped)}
+
+    @property
+    def labels(self) -> list[str]:
+        "Internal: the covariates within whose groups some parameter is shared."
+        return list(dict.fromkeys(name for _, by in self.grouped for name in by))
+
+    def sharing(self, by: Mapping[str, tuple[str, ...]]) -> Model:
+        "Internal: the model with just these parameters shared: within groups by some covariates, or else by all."
+        return replace(
+            self,
+            shared=tuple(name for name, labels in by.items() if not labels),
+            grouped=tuple((name, labels) for name, labels in by.items() if labels),
+        )
 
     def check_parameters(self, names: Iterable[str]) -> None:
         "Internal: refuse a name that is not one of the parameters."
@@ -162,17 +182,18 @@ class Model:
             if name not in self.parameters:
                 raise ValueError(f"{name!r} is not a parameter of {self}; it has {listing(self.parameters) or 'none'}.")
 
-    def columns(self, X: Any) -> Floats:
-        "Internal: one row for each input, from a DataFrame, a mapping, or an array with a row for each point."
+    def columns(self, X: Any, inputs: Sequence[str] | None = None) -> Floats:
+        "Internal: a row for each input, or for some, from a DataFrame, a mapping, or an array of points."
+        inputs = inputs or self.inputs
         if hasattr(X, "keys") and np.ndim(X) != 1 and any(isinstance(name, str) for name in X):
-            if missing := [name for name in self.inputs if name not in X]:
-                raise ValueError(f"X has no column {missing[0]!r}; the inputs are {listing(self.inputs)}.")
-            return np.array([np.atleast_1d(X[name]) for name in self.inputs], dtype=float)
+            if missing := [name for name in inputs if name not in X]:
+                raise ValueError(f"X has no column {missing[0]!r}; the inputs are {listing(inputs)}.")
+            return np.array([np.atleast_1d(X[name]) for name in inputs], dtype=float)
         array = np.asarray(X, dtype=float)
         if array.ndim < 2:
-            array = array.reshape(-1, 1) if len(self.inputs) == 1 else array.reshape(1, -1)
-        if array.shape[1:] != (len(self.inputs),):
-            raise ValueError(f"X needs a column for each of {listing(self.inputs)}, not the shape {array.shape}.")
+            array = array.reshape(-1, 1) if len(inputs) == 1 else array.reshape(1, -1)
+        if array.shape[1:] != (len(inputs),):
+            raise ValueError(f"X needs a column for each of {listing(inputs)}, not the shape {array.shape}.")
         return array.T
 
     def function(self) -> Callable[..., Floats]:

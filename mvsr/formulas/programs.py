@@ -115,7 +115,7 @@ class Scope(IntEnum):
     "The views that have one value of a parameter in common."
 
     VIEW = 0
-    ALL = 1
+    ALL = 1  # Or each of some groups of views, if the parameter's row in a fit's table has any
 
 
 Scopes = tuple[Scope, ...]  # One for each parameter

@@ -69,5 +69,6 @@ def tidy(
         expr = expr.xreplace({sympy.Symbol(old): sympy.Symbol(new) for old, new in renaming.items()})
         names = [renaming[name] for name in names]
     order = [names.index(name) for name in fresh]
-    shared = tuple(names[i] for i in order if model.parameters[i] in model.shared)
-    return Model(expr, model.inputs, tuple(fresh), shared), (values * signs)[:, order] + 0.0
+    by = model.scopings
+    shared = {names[i]: by[model.parameters[i]] for i in order if model.parameters[i] in by}
+    return Model(expr, model.inputs, tuple(fresh)).sharing(shared), (values * signs)[:, order] + 0.0

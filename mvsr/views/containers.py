@@ -5,7 +5,7 @@
 # %% ../../nbs/api/views/containers.ipynb #67fc99c8
 from __future__ import annotations
 
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Collection, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, unmasked
+from ..arrays import Floats, Ints, unmasked
 from ..declaring import whole
 from .descriptions import Units, covariate_columns
 from .headings import parted
@@ -102,8 +102,8 @@ class Views(Mapping[Name, View]):
         self._views = {plain_name(name): view for name, view in views.items()}
         self._spelled = {str(name): name for name in self._views}
         self.inputs, self.target = tuple(inputs), target
-        self.described = covariate_columns(covariates, list(self._views), [*self.inputs, target])
-        self.units = Units.of(units or {}, [*self.inputs, target, *self.described])
+        self.described = covariate_columns(covariates, list(self._views), [target])
+        self.units = Units.of(units or {}, list(dict.fromkeys([*self.inputs, target, *self.described])))
         if not views:
             raise ValueError("There are no views: give at least one data set.")
         if len(self._spelled) < len(views) or len(set(self.inputs)) < len(self.inputs):
@@ -113,6 +113,10 @@ class Views(Mapping[Name, View]):
                 raise ValueError(f"View {name!r} has {view.X.shape[1]} inputs, not {len(self.inputs)}.")
         if len({view.error is None for view in views.values()}) > 1:
             raise ValueError("Either all views have error bars, or none has.")
+        for name in self.conditions:
+            pairs = zip(self.values(), self.described[name], strict=True)
+            if not all((view.X[:, self.inputs.index(name)] == value).all() for view, value in pairs):
+                raise ValueError(f"The covariate {name!r} has the name of another column.")
 
     def _key(self, name: Any) -> Name:
         if name in self._views:
@@ -149,6 +153,41 @@ class Views(Mapping[Name, View]):
         new = Views(self, self.inputs, self.target, self.described | more, kept | dict(units or {}))
         new.provenance = self.provenance
         return new
+
+    @property
+    def conditions(self) -> list[str]:
+        "Internal: the covariates that are inputs as well."
+        return [name for name in self.inputs if name in self.described]
+
+    @property
+    def numeric(self) -> list[str]:
+        "Internal: the covariates that are numbers."
+        return [name for name, column in self.described.items() if column.dtype == float]
+
+    def with_conditions(self, names: Collection[str]) -> Views:
+        "Internal: the same data, in which those of some names that are numeric covariates are inputs as well."
+        if not (new := [name for name in self.numeric if name in names and name not in self.inputs]):
+            return self
+        rows = zip(self.items(), np.column_stack([self.described[name] for name in new]), strict=True)
+        views = {key: View(np.hstack([v.X, np.tile(row, (len(v), 1))]), v.y, v.error) for (key, v), row in rows}
+        wider = Views(views, [*self.inputs, *new], self.target, self.described, self.units)
+        wider.provenance = self.provenance
+        return wider
+
+    def covariate(self, name: Any) -> str:
+        "Internal: a covariate's whole name, from that or from the name without its unit."
+        found = [name] if name in self.described else [each for each in self.described if parted(each)[0] == name]
+        if len(found) != 1:
+            others = f"the covariates are {listing(self.described)}" if self.described else "these views have none"
+            raise ValueError(f"There is no covariate {name!r}; {others}.")
+        return found[0]
+
+    def groups(self, by: Sequence[str]) -> Ints:
+        "Internal: a number for each view, from 0, that is the same where some covariates are."
+        codes = np.zeros(len(self), np.int64)
+        for name in by:
+            codes = pd.factorize(codes * len(self) + pd.factorize(self.described[self.covariate(name)])[0])[0]
+        return codes
 
     def is_same(self, other: Views) -> bool:
         "Internal: whether two sets of views hold the same numbers, in the same order."
@@ -187,7 +226,7 @@ class Views(Mapping[Name, View]):
 
         has_bars = next(iter(self.values())).error is not None
         target = titled(self.target) + f" ± {self.provenance.error or 'error bars'}" * has_bars
-        inputs = listing(map(titled, self.inputs), 12, str)
+        inputs = listing([titled(name) for name in self.inputs if name not in self.described], 12, str)
         lines = [f"Views({listing(self)}; {self.lengths.sum()} rows of {target} against {inputs})"]
         if self.described:
             lines.append(f"Covariates: {listing(map(titled, self.described), 12, str)}")
