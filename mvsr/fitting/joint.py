@@ -20,12 +20,13 @@ from ..kernels.trees import count_bits
 from ..kernels.vectors import copy, fill
 
 # %% auto #0
-__all__ = ['JOINT', 'solve_jointly']
+__all__ = ['JOINT', 'solve_jointly', 'is_jointly_determined']
 
 # %% ../../nbs/api/fitting/joint.ipynb #724c49ea
 JOINT = np.dtype(
     [(name, "f8", (MAX_PARAMS, MAX_PARAMS)) for name in ("reduced", "best_reduced")]
     + [(name, "f8", MAX_PARAMS) for name in ("constants", "gradient", "best_gradient")]
+    + [("whole", "f8", MAX_PARAMS), ("own_rank", "i8")]  # The diagonal before it is reduced; the best of any view
     + [("state", "f8", (2, MAX_VIEWS, MAX_PARAMS + 1))]  # For a search, which cannot allocate its own
 )
 
@@ -41,6 +42,8 @@ def _add_view(work: Record, k: int, joint: int, weight: float, gradient: Floats)
         for p in range(k):
             solver.gradient[p] = normal[max(p, s), min(p, s)]
         step(solver, normal, solver.gradient, k, moving, 0, 0.0)
+        work.joint.whole[s] += weight * normal[s, s]
+        work.joint.own_rank = max(work.joint.own_rank, solver.rank)
         gradient[s] += weight * solver.best_gradient[s]
         for p in range(k):
             gradient[s] -= weight * solver.step[p] * solver.best_gradient[p]
@@ -58,6 +61,8 @@ def _pass(
     "The total that the constants minimise, and the size against which a change to it is small."
     solver, k, shared, total, rows = work.solver, formula.params, work.tape.tree.shared, 0.0, 0.0
     fill(work.joint.gradient, 0.0, k)
+    fill(work.joint.whole, 0.0, k)
+    work.joint.own_rank = 0
     for p in range(k):
         fill(work.joint.reduced[p], 0.0, k)
     for view in range(len(data.spans)):
@@ -131,3 +136,17 @@ def solve_jointly(
             solver.step[p] *= stride
         advance(solver, joint.constants, state[0, 0], k)
     solver.free = everything
+
+# %% ../../nbs/api/fitting/joint.ipynb #acd8b283
+_LEFT = 1e-9  # The least share of a constant's curvature that must be left, well clear of rounding
+
+
+@kernel
+def is_jointly_determined(work: Record, k: int) -> bool:
+    "Whether the last pass of a joint fit determined every parameter."
+    solver, joint, shared = work.solver, work.joint, work.tape.tree.shared
+    step(solver, joint.reduced, joint.gradient, k, shared, 0, 0.0)
+    count = joint.own_rank
+    for j in range(solver.rank):
+        count += solver.pivot[j] > _LEFT * joint.whole[solver.active[j]]
+    return bool(count == k)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...arrays import Floats, Record
 from ...fitting.aggregates import Aggregate, combine_losses, steady
-from ...fitting.joint import solve_jointly
+from ...fitting.joint import is_jointly_determined, solve_jointly
 from ...fitting.restarts import ROUGH, Policy, add_start, fit_view
 from ...fitting.solver import Effort
 from ...fitting.workspace import set_up
@@ -45,8 +45,8 @@ def allowance(aggregate: int, done: int, views: int) -> float:
 @inlined
 def _improve(
     work: Record, formula: Record, data: Data, view: int, like: int, tries: int, goal: float, cutoff: float
-) -> bool:
-    "Try the values of the view `like`, then guesses. True if that gave a fit that determines every parameter."
+) -> int:
+    "Try the values of the view `like`, then guesses. Returns how many parameters a new fit determines, or -1."
     k, best = formula.params, work.restarts.best[:]
     if like != view:
         add_start(work, k, formula.values[:, like])
@@ -56,13 +56,13 @@ def _improve(
     formula.losses[view] = best[k]
     for p in range(k if best[k] < before else 0):
         formula.values[p, view] = best[p]
-    return bool(determined == k)
+    return determined
 
 
 @inlined
-def _run(work: Record, formula: Record, data: Data, race: Race) -> int:
-    "Fit view after view. Returns the one that went best; or -1 if the candidate loses, or none determines its values."
-    views, lead, leader, deficit, identified = len(data.spans), math.inf, race.first, 0.0, False
+def _run(work: Record, formula: Record, data: Data, race: Race) -> tuple[int, int]:
+    "Fit view after view. Returns the one that went best, and the most values that one determines: -1 if it loses."
+    views, lead, leader, deficit, rank = len(data.spans), math.inf, race.first, 0.0, -1
     for done in range(views):
         view = (race.first + done) % views
         share = race.shares[view]
@@ -72,15 +72,15 @@ def _run(work: Record, formula: Record, data: Data, race: Race) -> int:
                 formula.values[p, view] = formula.values[p, leader]
         add_start(work, formula.params, formula.values[:, view])
         formula.losses[view], tries = math.inf, 1 if done == 0 else 8 if lead < 0.3 else 2
-        identified |= _improve(work, formula, data, view, leader, tries, min(cutoff, 30 * lead * share), cutoff)
+        rank = max(rank, _improve(work, formula, data, view, leader, tries, min(cutoff, 30 * lead * share), cutoff))
         if not formula.losses[view] <= cutoff or formula.losses[view] == math.inf:
-            return -1
+            return leader, -1
         ratio = formula.losses[view] / share
         if race.aggregate != Aggregate.MAX and share < math.inf:
             deficit += math.log(ratio)
         if ratio < lead:
             lead, leader = ratio, view
-    return leader if identified else -1
+    return leader, rank
 
 # %% ../../../nbs/api/searching/native/racing.ipynb #bfe63ac6
 @inlined
@@ -104,16 +104,18 @@ def _share(work: Record, formula: Record, data: Data, pooled: bool) -> None:
 def assess(work: Record, formula: Record, data: Data, race: Race) -> float:
     "Fit a candidate. Its loss is infinite if it loses, has a pole, or has a redundant parameter."
     set_up(work, formula)
-    views = len(data.spans)
-    leader = _run(work, formula, data, race)
-    if leader < 0:
+    views, shared = len(data.spans), count_bits(work.tape.tree.shared)
+    leader, rank = _run(work, formula, data, race)
+    if rank < formula.params - shared:
         return math.inf
     for view in range(views):
         # The views that came before the leader never saw its values.
         goal = 2 * formula.losses[leader] * race.shares[view] / race.shares[leader] if race.bar < math.inf else 0.0
         _improve(work, formula, data, view, leader, 1 + (view == race.first), goal, formula.losses[view])
-    if count_bits(work.tape.tree.shared):
+    if shared:
         _share(work, formula, data, race.pooled)
+        if rank < formula.params and not is_jointly_determined(work, formula.params):
+            return math.inf
     if race.aggregate == Aggregate.GEOMETRIC:
         steady(formula.losses, data.spans)
     return combine_losses(formula.losses, race.rows, views, race.aggregate)
