@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mvsr
-from mvsr.fitting.interface import open_fitter
+from mvsr.fitting.opening import open_fitter
 from mvsr.selection.complexity import complexity_of
 from mvsr.selection.criterion import Criterion
 from mvsr.synthetic import simulate

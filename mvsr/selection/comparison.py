@@ -17,8 +17,9 @@ import pandas as pd
 from ..arrays import Mask
 from ..declaring import takes
 from ..fitting.fitter import Fitter
-from ..fitting.interface import Formula, Task, fit_task, open_fitter, ranked_views
+from ..fitting.interface import Formula, Task, conditioned, fit_task
 from ..fitting.noise import Pilot
+from ..fitting.opening import open_fitter, ranked_views
 from ..fitting.options import CommonOptions, CompareOptions, FitOptions
 from ..fitting.result import Fit
 from .classical import classical
@@ -57,6 +58,7 @@ def comparison(
     penalties: tuple[float | None, float | None] = (None, None),
 ) -> pd.DataFrame:
     "A row for each formula, best score first."
+    views = conditioned(views, formulas.values(), operators)
     with open_fitter(views, options.objective, options.n_jobs, options.seed) as fitter:
         fits = {name: _fitted(formula, views, fitter, operators) for name, formula in formulas.items()}
         ranked = ranked_views(fitter, max(fit.n_params for fit in fits.values()))

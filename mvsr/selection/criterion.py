@@ -21,6 +21,8 @@ from ..fitting.fitter import WORTH_THREADS, Fitter
 from ..fitting.noise import noise_price
 from ..fitting.parameters import Parameters
 from ..fitting.result import Fit
+from ..fitting.uncertainty import Uncertainty
+from ..fitting.ways import groups_cost
 from ..formulas.definitions import recoded
 from ..formulas.programs import Node, Scope
 from ..formulas.records import FORMULA
@@ -140,7 +142,13 @@ class Criterion:
         standings = np.zeros(1, STANDING)
         standings["complexity"], standings["params"], standings["loss"] = fit.complexity, fit.n_params, fit.loss
         standings["shared"], standings["size"] = fit.n_shared, fit.size if self.penalties[0] else 0
-        return self.complete(fits, standings, self.form(fits, standings), bool(fit.law))
+        terms = self.complete(fits, standings, self.form(fits, standings), bool(fit.law))
+        if fit.source_parameters.is_grouped:
+            fitted = list(self.fitter.views), fit.source_values, fit.losses, self.fitter.objective
+            terms["values"] += self.hearing.view_weight * groups_cost(
+                Uncertainty(program, fit.source_parameters, *fitted)
+            )
+        return terms
 
     def scored(self, fit: Fit) -> Fit:
         "The fit with its score."

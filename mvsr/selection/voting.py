@@ -46,7 +46,8 @@ class NoiseVote:
         fitter, everyone = self.pilot.under(objective)[0], np.arange(len(losses))
         if objective not in self._criteria:
             self._criteria[objective] = Criterion(fitter, everyone, self.penalties)
-        refitted = replace(fit, source_values=values, losses=losses, loss=fitter.aggregate(losses, everyone))
+        table, loss = fit.source_parameters.among(self.pilot.positions), fitter.aggregate(losses, everyone)
+        refitted = replace(fit, source_parameters=table, source_values=values, losses=losses, loss=loss)
         return self._criteria[objective].scored(refitted).score
 
     def hear(self, fit: Fit, under: Objective | None = None) -> None:
@@ -54,7 +55,8 @@ class NoiseVote:
         program, parameters = recoded(fit.program, fit.functions or {}), fit.source_parameters
         values = fit.source_values[self.pilot.positions]
         if not np.isfinite(values).all():
-            values = self.pilot.under(fit.objective)[0].fit(program, parameters, values, 4)[0]
+            table = parameters.among(self.pilot.positions)
+            values = self.pilot.under(fit.objective)[0].fit(program, table, values, 4)[0]
         trial = program, parameters, values
         for choice in [self.pilot.attempt(*trial, under)] if under else self.pilot.choices(*trial, fit.objective)[:3]:
             score = self._score(fit, choice) if math.isfinite(choice.nats) else choice.nats
