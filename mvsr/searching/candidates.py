@@ -34,10 +34,9 @@ class Candidate(NamedTuple):
 
     @classmethod
     def of(cls, fit: Fit) -> Candidate:
-        "A fit, as a candidate again."
-        return cls(
-            fit.program, fit.source_parameters.scopes, fit.source_values, fit.loss, fit.complexity, fit.law, fit.score
-        )
+        "A fit, as a candidate again. An engine knows no groups, so their values become the views' own."
+        scopes = tuple(Scope.VIEW if row.by else row.scope for row in fit.source_parameters)
+        return cls(fit.program, scopes, fit.source_values, fit.loss, fit.complexity, fit.law, fit.score)
 
     def as_fit(self, views: Views, losses: Floats, objective: Objective, functions: Functions) -> Fit:
         "The candidate as a fit, if its values and its loss are those for some views."

@@ -17,8 +17,8 @@ import numpy as np
 
 from ..arrays import Floats, spaced
 from ..fitting.fitter import Fitter
-from ..fitting.interface import ranked_views
 from ..fitting.objectives import Objective
+from ..fitting.opening import ranked_views
 from ..fitting.result import Fit
 from ..fitting.waves import waves_of
 from ..formulas.definitions import recoded

@@ -15,7 +15,8 @@ import numpy as np
 
 from ..declaring import takes
 from ..fitting.fitter import Fitter
-from ..fitting.interface import as_model, open_fitter
+from ..fitting.interface import as_model
+from ..fitting.opening import open_fitter
 from ..fitting.parameters import Parameters
 from ..formulas.definitions import recoded
 from ..kernels.waiting import clock
@@ -28,6 +29,7 @@ from .job import Job
 from .known import known_laws
 from .options import Settings
 from .registry import engine_of
+from .regrouping import regrouped
 from .result import SearchResult
 from .rules import check_start
 from ..selection.complexity import complexity_of
@@ -60,7 +62,7 @@ def _starts(views: Views, settings: Settings, fitter: Fitter) -> Iterator[Candid
     "Starting formulas and earlier results as candidates, with a row of values for each view."
     for start in settings.start:
         if not isinstance(start, SearchResult):
-            model, values = as_model(start, views, None, settings.operators or ())
+            model, values = as_model(start, views, settings.operators or ())
             program = check_start(model, settings)
             values = fitter.fit(model.program, Parameters.of(model), values, 32, tame=True)[0]
             yield Candidate(program, model.scopes, values, math.inf, complexity_of(program, len(views.inputs)))
@@ -76,6 +78,8 @@ def _starts(views: Views, settings: Settings, fitter: Fitter) -> Iterator[Candid
 @takes(Settings)
 def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -> SearchResult:
     """Find formulas that fit every view, each view with its own values of the parameters.
+
+    If the views have labels among their covariates, the best formulas may share parameters within groups or among all.
 
     - `views`: `Views`, or anything that `read_views` takes.
     """
@@ -98,6 +102,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
             budget.ready = clock()
             candidates = [c for c in engine.evolve(job) if c.n_params >= settings.min_params]
             fits = finalists([*candidates, *(law for law in job.laws if law.loss < math.inf)], job.finisher, budget)
+            fits = regrouped(fits, job.finisher, budget)
     if budget.interrupted and in_worker():
         raise KeyboardInterrupt  # A cell that was cut short must not be saved as finished.
     kept, facts = candidates[: len(fits) + _MOST_RUNNERS_UP], (budget.distinct, clock() - began, budget.interrupted)

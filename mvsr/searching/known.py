@@ -53,7 +53,7 @@ def _allowed(inputs: int, packed: bytes) -> list[bool]:
 
 def _own(name: str, formula: str, views: Views, settings: Settings) -> Law:
     definitions = tuple(str(function.definition) for function in settings.operator_set.functions.values())
-    model, rules = as_model(formula, views, None, definitions)[0], pack_rules(settings, 0)
+    model, rules = as_model(formula, views, definitions)[0], pack_rules(settings, 0)
     rules.allowed = -1
     if fault := broken_rule(model.program_with(settings.operator_set.functions), model.scopes, rules):
         raise ValueError(f"The law {name!r} {fault}.")

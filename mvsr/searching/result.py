@@ -21,8 +21,9 @@ import pandas as pd
 from .. import display
 from ..arrays import Floats
 from ..declaring import whole
-from ..fitting.interface import open_fitter
+from ..fitting.opening import open_fitter
 from ..fitting.result import Fit
+from ..fitting.ways import labels_of
 from ..plots import plot_front, plot_parting
 from ..progress import display_once
 from .candidates import Candidate
@@ -157,7 +158,7 @@ class SearchResult:
             "name": [fit.name for fit in fits],
             "size": [fit.size for fit in fits],
             "params": [fit.n_params for fit in fits],
-            **({"shared": [" ".join(fit.model.shared) for fit in fits]} if self.settings.max_shared else {}),
+            **({"shared": list(map(_shared, fits))} if self.settings.max_shared or labels_of(self.views) else {}),
             "loss": [fit.loss for fit in fits],
             "worst_r2": [fit.scores["r2"].min() for fit in fits],
             "score": [fit.score for fit in fits],
@@ -242,6 +243,10 @@ class SearchResult:
         table = table.rename(columns={"formula": ""}).drop(columns=[] if table["name"].any() else "name")
         parts = [display.note_html(self._headline()), display.table_html(table), self.best._repr_html_()]
         return "".join([*parts, *map(display.note_html, self._verdict())])
+
+
+def _shared(fit: Fit) -> str:
+    return " ".join(name + f"({', '.join(by)})" * bool(by) for name, by in fit.model.scopings.items())
 
 
 def _titled(fit: Fit) -> str:

@@ -18,13 +18,15 @@ from ..fitting.result import Fit
 from mvsr.fitting.saving import (
     FIT_FORMAT,
     FORMAT_VERSION,
-    fit_fields,
+    fit_record,
     listed,
+    read_fit,
     read_law,
     read_losses,
     read_views_of,
     write_record,
 )
+from ..formulas.model import Model
 from ..formulas.programs import MAX_NODES, Node, Scope, slots
 from ..operators import ARITY, IS_DEFINED, Op
 from .candidates import Candidate
@@ -81,7 +83,9 @@ def write_result(path: str | os.PathLike[str], saved: Saved) -> None:
     "Write a result. If that fails, a file already at `path` is left as it was."
     objective = saved.best.objective
     fits = [
-        {"formula": str(fit.model), "losses": listed(fit.losses)} | _formula_record(Candidate.of(fit))
+        fit_record(fit)
+        if isinstance(fit.source, Model)
+        else {"formula": str(fit.model), "losses": listed(fit.losses)} | _formula_record(Candidate.of(fit))
         for fit in saved.finalists
     ]
     record = {
@@ -123,6 +127,8 @@ def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Cand
 
 
 def _fit(record: dict[str, Any], views: Views, settings: Settings, objective: Objective) -> Fit:
+    if "program" not in record:  # Its parameters were shared by label, and it is stored as a single fit is.
+        return read_fit(record, views, Fit)
     candidate = _candidate(record, views, settings)
     return candidate.as_fit(views, read_losses(record, candidate.values), objective, settings.operator_set.functions)
 
@@ -155,6 +161,6 @@ def read_result(path: str | os.PathLike[str]) -> Saved | Fit:
     if record["version"] > FORMAT_VERSION:
         raise ValueError(f"{path} has the newer format version {record['version']}; upgrade multiview-sr to read it.")
     try:
-        return _result(upgraded(record)) if record["format"] == FORMAT else Fit(**fit_fields(record))
+        return _result(upgraded(record)) if record["format"] == FORMAT else read_fit(record, read_views_of(record), Fit)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged ({type(error).__name__}: {error}).") from error
