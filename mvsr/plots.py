@@ -5,16 +5,27 @@
 # %% ../nbs/api/plots.ipynb #b9cb2164
 from __future__ import annotations
 
-import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
 
 from .arrays import Floats
+from mvsr.canvas import (
+    MOST_COLOURS,
+    Colouring,
+    axes_of,
+    colour_by,
+    grid_of,
+    plain,
+    scales_for,
+    subplots,
+    titled,
+    varying_input,
+)
 from .formulas.model import Model
 from .views.containers import Views
 from .views.naming import Name
@@ -54,23 +65,8 @@ class Searched(Protocol):
     def best(self) -> Fitted: ...
     def table(self) -> pd.DataFrame: ...
 
-
-def _subplots(*grid: int, **options: Any) -> Any:
-    import matplotlib.pyplot as plt
-
-    return plt.subplots(*grid, layout="constrained", **options)[1]
-
-# %% ../nbs/api/plots.ipynb #9b7502dd
-_MOST_VIEWS, _MOST_PANELS = 10, 36
-
-
-def plain(text: Any) -> str:
-    "Text that matplotlib will draw literally."
-    return str(text).replace("$", r"\$")
-
-
-def _axes(ax: Axes | None, height: float = 4.4) -> Axes:
-    return cast("Axes", _subplots(figsize=(6.6, height))) if ax is None else ax
+# %% ../nbs/api/plots.ipynb #323e7deb
+_MOST_PANELS, _MOST_COLOURED = 36, 60
 
 
 def _equation(fit: Fitted) -> str:
@@ -81,7 +77,7 @@ def _title(ax: Axes, fit: Fitted) -> None:
     ax.set_title(_equation(fit), fontsize="medium")
 
 
-def _chosen(fit: Fitted, views: Iterable[Any] | None, most: int = _MOST_VIEWS) -> tuple[list[Name], str | None]:
+def _chosen(fit: Fitted, views: Iterable[Any] | None, most: int = MOST_COLOURS) -> tuple[list[Name], str | None]:
     "The views to draw, and a legend title. Of many views, five that span the range of R² stand for all."
     if views is not None:
         return list(fit.views.select([views] if isinstance(views, str | int) else views)), None
@@ -89,29 +85,6 @@ def _chosen(fit: Fitted, views: Iterable[Any] | None, most: int = _MOST_VIEWS) -
         return list(fit.views), None
     order = fit.scores["r2"].sort_values(ascending=False).index
     return list(order[np.linspace(0, len(order) - 1, 5).round().astype(int)]), f"5 of {len(order)} views, best to worst"
-
-# %% ../nbs/api/plots.ipynb #d24ad68f
-def varying_input(views: Views) -> int | None:
-    "The position of the only input that varies within the views, if there is such a one."
-    varying = np.flatnonzero(np.any([np.ptp(view.X, axis=0) for view in views.values()], axis=0))
-    return int(varying[0]) if len(varying) == 1 else 0 if len(views.inputs) == 1 else None
-
-
-def _crowding(numbers: Floats, allow_zeros: bool) -> float:
-    "The greatest of some numbers over their median, if they could go on a logarithmic axis; or else 0."
-    positive = np.unique(numbers[numbers > 0])
-    suits = len(positive) > 2 and (numbers.min() > 0 or (allow_zeros and numbers.min() == 0))
-    return float(positive[-1] / np.median(positive)) if suits else 0.0
-
-
-def _scales(x: Floats, y: Floats, xscale: str | None = None, yscale: str | None = None) -> list[dict[str, Any]]:
-    "The arguments of `set_xscale` and `set_yscale`."
-    crowding = _crowding(x, True), _crowding(y, False)
-    chosen = ["log" if max(crowding) > 20 and each > 6 else "linear" for each in crowding]
-    scales: list[dict[str, Any]] = [{"value": xscale or chosen[0]}, {"value": yscale or chosen[1]}]
-    if scales[0]["value"] == "log" and x.min() == 0 < x.max():
-        scales[0] = {"value": "symlog", "linthresh": 10 ** np.floor(np.log10(x[x > 0].min())), "linscale": 0.6}
-    return scales
 
 # %% ../nbs/api/plots.ipynb #4a958690
 def _residual_axes(ax: Axes) -> Axes:
@@ -124,14 +97,14 @@ def _residual_axes(ax: Axes) -> Axes:
     return ax.figure.add_subplot(grid[1], sharex=ax)
 
 
-def _draw_view(fit: Fitted, name: Name, along: int, ax: Axes, band: bool | str) -> dict[str, Any]:
+def _draw_view(fit: Fitted, name: Name, along: int, ax: Axes, band: bool | str, colour: Any) -> dict[str, Any]:
     "Draw one view's points, curve and band. Returns the style of its points."
     view, scale = fit.views[name], ax.xaxis.get_transform()
     X, x = np.tile(view.X[0], (1000, 1)), view.X[:, along]
     ends = scale.transform(np.array([x[x > 0].min(initial=x.max()) if ax.get_xscale() == "log" else x.min(), x.max()]))
     X[:, along] = scale.inverted().transform(np.linspace(ends.min(), ends.max(), len(X))).ravel()
     y, many = fit.predict(X, name), len(view) > 2000
-    colour = ax.plot(X[:, along], y, linewidth=1.3, zorder=3, label="curve")[0].get_color()
+    colour = ax.plot(X[:, along], y, linewidth=1.3, zorder=3, label="curve", color=colour)[0].get_color()
     dots: dict[str, Any] = {
         "color": colour,
         "markersize": 4 if len(view) < 40 else 2.5,
@@ -147,19 +120,6 @@ def _draw_view(fit: Fitted, name: Name, along: int, ax: Axes, band: bool | str) 
     return dots
 
 
-def _panels(ax: Any, count: int) -> list[Axes]:
-    if ax is None:
-        columns = math.ceil(math.sqrt(count))
-        rows = math.ceil(count / columns)
-        grid = list(_subplots(rows, columns, figsize=(3.2 * columns, 2.8 * rows + 0.4), squeeze=False).flat)
-        for spare in grid[count:]:
-            spare.remove()
-        return grid[:count]
-    if len(given := list(np.ravel(ax))) < count:
-        raise ValueError(f"Give one axes for each of the {count} views, or choose some with views.")
-    return given[:count]
-
-
 def plot_fit(
     fit: Fitted,
     ax: Any = None,
@@ -171,13 +131,14 @@ def plot_fit(
     xscale: str | None = None,
     yscale: str | None = None,
     panels: bool = False,
+    color: str | bool = True,
 ) -> Any:
     """Each view's points and curve. Only one input may vary within the views.
 
     - `fit`: A `Fit`, from `mvsr.fit` or from a search.
     - `ax`: The matplotlib axes to draw on; with `panels`, one for each view. By default, a new figure is made.
     - `views`: The names of the views to draw. By default all or, of more than ten, five that span the range of R².
-      With `panels`, all of up to 36.
+      With `panels`, all of up to 36; if a covariate colours them, of up to 60.
     - `residuals`: Whether to add a strip of residuals below, which then carries the x label. Unless the noise is
       even, each residual is divided by its error.
     - `band`: Whether to shade each curve's 95% confidence band; or `"prediction"`, for that of new measurements.
@@ -186,28 +147,31 @@ def plot_fit(
     - `xscale`: `"linear"` or `"log"`. By default, logarithmic if the data are spread over decades.
     - `yscale`: The same for the y axis.
     - `panels`: Whether to give each view axes of its own. They are returned as a list.
+    - `color`: The covariate that colours the views. By default the first that suits; False for a colour for each view.
     """
     if (along := varying_input(fit.views)) is None:
         raise ValueError("plot_fit draws one input; for several that vary within a view, use plot_predictions.")
     if band not in (True, False, "prediction"):
         raise ValueError(f"band is True, False or 'prediction', not {band!r}.")
-    names, heading = _chosen(fit, views, _MOST_PANELS if panels else _MOST_VIEWS)
+    by = colour_by(fit.views, fit.model, color)
+    names, heading = _chosen(fit, views, _MOST_PANELS if panels else _MOST_COLOURED if by else MOST_COLOURS)
+    colouring = Colouring(fit.views, names, by)
     groups = [[name] for name in names] if panels else [names]
-    axes = _panels(ax, len(names)) if panels else [_axes(ax, 5 if residuals else 4.2)]
+    axes = grid_of(ax, len(names), "view") if panels else [axes_of(ax, 5 if residuals else 4.2)]
     x, y = np.concatenate([[fit.views[name].X[:, along], fit.views[name].y] for name in names], axis=1)
     # The last two columns of the table are the residuals, plain and standardized.
     is_even = fit.views[names[0]].error is None and fit.objective.likelihood.noise.startswith("even")
-    misses, scales = fit.residuals.iloc[:, -2 if is_even else -1], _scales(x, y, xscale, yscale)
+    misses, scales = fit.residuals.iloc[:, -2 if is_even else -1], scales_for(x, y, xscale, yscale)
     for panel, group in zip(axes, groups, strict=True):
         panel.set_xscale(**scales[0])
         panel.set_yscale(**scales[1])
         strip = _residual_axes(panel) if residuals else None
         for name in group:
-            dots = _draw_view(fit, name, along, panel, band)
+            dots = _draw_view(fit, name, along, panel, band, colouring[name])
             if strip:
                 strip.plot(fit.views[name].X[:, along], misses.loc[[name]], "o", **dots)
-        panel.set_ylabel(ylabel or plain(fit.views.target))
-        (strip or panel).set_xlabel(xlabel or plain(fit.views.inputs[along]))
+        panel.set_ylabel(ylabel or titled(fit.views, fit.views.target))
+        (strip or panel).set_xlabel(xlabel or titled(fit.views, fit.views.inputs[along]))
         if strip:
             panel.tick_params(which="both", labelbottom=False)
             strip.axhline(0, color="0.3", linewidth=0.7)
@@ -216,35 +180,39 @@ def plot_fit(
             panel.set_title(plain(group[0]), fontsize="medium")
         else:
             curves = [line for line in panel.lines if line.get_label() == "curve"][-len(names) :]
-            panel.legend(curves, list(map(plain, names)), title=heading, fontsize="small", title_fontsize="small")
+            colouring.explain(panel, curves, heading)
             _title(panel, fit)
     if panels and ax is None:
         axes[0].figure.suptitle(_equation(fit), fontsize="medium")
     return axes if panels else axes[0]
 
 # %% ../nbs/api/plots.ipynb #94e1a43f
-def plot_predictions(fit: Fitted, ax: Axes | None = None, views: Iterable[Any] | None = None) -> Axes:
+def plot_predictions(
+    fit: Fitted, ax: Axes | None = None, views: Iterable[Any] | None = None, color: str | bool = True
+) -> Axes:
     """Predicted against observed, for any number of inputs.
 
     - `fit`: A `Fit`, from `mvsr.fit` or from a search.
     - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
-    - `views`: The names of the views to draw; by default, all. More than ten share one colour.
+    - `views`: The names of the views to draw; by default, all. More than ten share one colour, unless a covariate
+      colours them.
+    - `color`: As for `plot_fit`.
     """
-    ax = _axes(ax)
+    ax = axes_of(ax)
     chosen = fit.views if views is None else fit.views.select(_chosen(fit, views)[0])
-    groups = [(plain(name), view.y, fit.predict(view.X, name)) for name, view in chosen.items()]
-    if len(groups) > _MOST_VIEWS:
-        _, ys, fs = zip(*groups, strict=True)
-        groups = [(f"all {len(groups)} views", np.concatenate(ys), np.concatenate(fs))]
-    dots = [
-        ax.plot(y, f, "o", markersize=3, alpha=0.7 if len(y) < 500 else 0.2, rasterized=len(y) > 2000)[0]
-        for _, y, f in groups
-    ]
-    observed, predicted = np.concatenate([group[1:] for group in groups], axis=1)
-    scale = _scales(observed, np.r_[observed, predicted])[1]
+    by = colour_by(fit.views, fit.model, color)
+    groups = {name: (view.y, fit.predict(view.X, name)) for name, view in chosen.items()}
+    observed, predicted = np.concatenate(list(groups.values()), axis=1)
+    if len(groups) > MOST_COLOURS and not by:
+        groups = {f"all {len(groups)} views": (observed, predicted)}
+    colouring, dots = Colouring(fit.views, list(groups), by), []
+    for name, (y, f) in groups.items():
+        style = {"alpha": 0.7 if len(y) < 500 else 0.2, "rasterized": len(observed) > 2000, "color": colouring[name]}
+        dots += ax.plot(y, f, "o", markersize=3, **style)
+    scale = scales_for(observed, np.r_[observed, predicted])[1]
     ax.set(xscale=scale["value"], yscale=scale["value"])
     ax.plot(*[[observed.min(), observed.max()]] * 2, color="0.3", linewidth=0.7)
-    ax.legend(dots, [label for label, _, _ in groups], fontsize="small")
+    colouring.explain(ax, dots)
     ax.set(xlabel=f"observed {plain(fit.views.target)}", ylabel="predicted")
     _title(ax, fit)
     return ax
@@ -264,7 +232,7 @@ def plot_parameters(fit: Fitted, ax: Axes | Iterable[Axes] | None = None, names:
     many = len(fit.views) > 30
     if ax is None:
         size = (1.2 + 2.4 * len(chosen), 2.8 if many else 1.2 + 0.22 * len(fit.views))
-        ax = _subplots(1, len(chosen), figsize=size, sharey=not many)
+        ax = subplots(1, len(chosen), figsize=size, sharey=not many)
     panels = list(ax) if isinstance(ax, Iterable) else [ax]
     if len(panels) != len(chosen):
         raise ValueError(f"Give one axes for each of the {len(chosen)} parameters, or choose some with names.")
@@ -290,7 +258,7 @@ def plot_parting(
     fits: Sequence[tuple[str, Fitted]], view: Any, X: Floats, along: int, at: int, ax: Axes | None = None
 ) -> Axes:
     "Labelled fits on a line through one view, with a mark at one of its points."
-    ax, first = _axes(ax), fits[0][1]
+    ax, first = axes_of(ax), fits[0][1]
     data, x = first.views[view], X[:, along]
     curves = [fit.predict(X, view) for _, fit in fits]
     lines = [ax.plot(x, y, style, linewidth=1.5)[0] for y, style in zip(curves, cycle(["-", "--", "-.", ":"]))]
@@ -317,7 +285,7 @@ def plot_front(result: Searched, ax: Axes | None = None) -> Axes:
     - `result`: A `SearchResult`.
     - `ax`: The matplotlib axes to draw on. By default, a new figure is made.
     """
-    ax = _axes(ax, 4)
+    ax = axes_of(ax, 4)
     table = result.table()
     for count, rows in table.groupby("params"):
         ax.plot(

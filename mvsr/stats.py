@@ -15,7 +15,7 @@ import scipy.stats
 from numpy.typing import ArrayLike
 
 from .arrays import Floats
-from .plots import plain
+from .canvas import plain
 from .views.naming import listing
 
 # %% auto #0
