@@ -88,7 +88,7 @@ def fetch(dataset: str, name: str) -> Path:
 
 # %% ../nbs/api/datasets.ipynb #fe5125d6
 def load(dataset: str, only: str | Sequence[str] | None = None) -> Views:
-    """A measured data set, with the column names of its files.
+    """A measured data set, with the column names of its files, and any covariates.
 
     - `dataset`: One of `names()`.
     - `only`: One or several of `names(dataset)`; by default, all. `"pmlb"` needs exactly one.
@@ -105,7 +105,8 @@ def load(dataset: str, only: str | Sequence[str] | None = None) -> Views:
     if dataset in ("stock_prices", "sp500"):
         prices = {name: pd.read_csv(file, usecols=["Open"])["Open"] for name, file in files.items()}
         return read_views({name: (np.arange(len(y)), y) for name, y in prices.items()}).rename(["day"])
-    return read_views(files)
+    source = _sources()[dataset]
+    return read_views(files).with_covariates(source.get("covariates"), source.get("units"))
 
 # %% ../nbs/api/datasets.ipynb #52ccd4d3
 @dataclass(frozen=True)
