@@ -9,6 +9,7 @@ from .estimators.boosting import SyRBoClassifier as SyRBoClassifier
 from .estimators.boosting import SyRBoRegressor as SyRBoRegressor
 from .estimators.regressor import MultiViewRegressor as MultiViewRegressor
 from .estimators.routing import GroupScorer as GroupScorer
+from .searching.explaining.interface import explain as explain
 from .fitting.result import Fit as Fit
 from .selection.comparison import compare as compare
 from .fitting.interface import fit as fit

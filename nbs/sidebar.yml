@@ -8,6 +8,7 @@ website:
           - guide/files.ipynb
           - guide/fitting.ipynb
           - guide/shared.ipynb
+          - guide/explaining.ipynb
           - guide/noise.ipynb
           - guide/errors.ipynb
           - guide/knowledge.ipynb
@@ -109,6 +110,7 @@ website:
               - api/fitting/joint.ipynb
               - api/fitting/workspace.ipynb
               - api/fitting/rounds.ipynb
+              - api/fitting/groups.ipynb
               - api/fitting/waves.ipynb
               - api/fitting/slivers.ipynb
               - api/fitting/symmetries.ipynb
@@ -118,6 +120,7 @@ website:
               - api/fitting/levels.ipynb
               - api/fitting/sharing.ipynb
               - api/fitting/fitter.ipynb
+              - api/fitting/opening.ipynb
               - api/fitting/doubt.ipynb
               - api/fitting/population.ipynb
               - api/fitting/streaks.ipynb
@@ -126,7 +129,17 @@ website:
               - api/fitting/curvature.ipynb
               - api/fitting/profiles.ipynb
               - api/fitting/uncertainty.ipynb
+              - api/fitting/readings.ipynb
+              - api/fitting/spreads.ipynb
+              - api/fitting/relations.ipynb
+              - api/fitting/accounts.ipynb
               - api/fitting/reports.ipynb
+              - api/fitting/ways.ipynb
+              - api/fitting/explanations.ipynb
+              - api/fitting/departures.ipynb
+              - api/fitting/forecasts.ipynb
+              - api/fitting/traces.ipynb
+              - api/fitting/collapsing.ipynb
               - api/fitting/saving.ipynb
               - api/fitting/result.ipynb
               - api/fitting/options.ipynb
@@ -153,6 +166,7 @@ website:
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
               - api/searching/finishing.ipynb
+              - api/searching/regrouping.ipynb
               - api/searching/known.ipynb
               - api/searching/job.ipynb
               - api/searching/engine.ipynb
@@ -173,6 +187,15 @@ website:
               - api/searching/native/variation.ipynb
               - api/searching/native/expansion.ipynb
               - api/searching/native/racing.ipynb
+          - section: Explaining
+            contents:
+              - api/searching/explaining/interface.ipynb
+              - api/searching/explaining/options.ipynb
+              - api/searching/explaining/proposals.ipynb
+              - api/searching/explaining/choosing.ipynb
+              - api/searching/explaining/drafts.ipynb
+              - api/searching/explaining/foresight.ipynb
+              - api/searching/explaining/rounding.ipynb
           - section: Estimators
             contents:
               - api/estimators/routing.ipynb
@@ -181,7 +204,9 @@ website:
           - section: Around the core
             contents:
               - api/display.ipynb
+              - api/canvas.ipynb
               - api/plots.ipynb
+              - api/law_plots.ipynb
               - api/datasets.ipynb
               - api/synthetic.ipynb
               - api/preprocessing.ipynb

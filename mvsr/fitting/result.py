@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -19,12 +19,20 @@ import sympy
 
 from .. import display, plots
 from ..arrays import Floats
+from ..canvas import colour_by, varying_input
 from ..files import write_atomically
+from .collapsing import collapse_of
+from .explanations import Explanation
+from .forecasts import Forecaster, Setting, setting_of
 from .objectives import Objective
+from .opening import open_fitter
 from .parameters import Parameters
 from .reports import beside, measurements, predictions, remarks, residual_table, view_scores
 from .saving import FIT_FORMAT, fit_record, write_record
+from .spreads import population_table
+from .traces import trace_of
 from .uncertainty import ONE_SIGMA, Uncertainty
+from .ways import Ways, labels_of
 from ..formulas.definitions import Functions
 from ..formulas.laws import Law
 from ..formulas.model import Model
@@ -32,6 +40,7 @@ from ..formulas.programs import Node, Program, Scope, evaluate, from_sympy, to_s
 from ..formulas.spelling import right_side
 from ..formulas.text import parse
 from ..formulas.tidying import tidy
+from ..law_plots import draw_collapse, draw_traces
 from ..operators import Op
 from ..views.containers import DataWarning, Views
 from ..views.naming import listing
@@ -51,7 +60,10 @@ def _substituted(expr: sympy.Expr, replacements: Mapping[str, sympy.Expr]) -> sy
         args = [sympy.Mul(*numbers), *(arg for arg in args if not arg.is_Number)]
     return expr.func(*args, evaluate=all(arg.is_Atom for arg in args) and not expr.is_Function)
 
-# %% ../../nbs/api/fitting/result.ipynb #a7037be6
+# %% ../../nbs/api/fitting/result.ipynb #83669140
+_SHOWN_COVARIATES = 4  # In print; `table` has all
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """A formula fitted to each of several views. Besides the members below, it has these attributes.
@@ -73,6 +85,7 @@ class Fit:
     functions: Functions | None = None  # The defined operators of an engine's program
     law: Law | None = None  # The known law whose program it is
     score: float = math.nan  # Set by a search
+    explanation: Explanation | None = None  # Set by `explain`
 
     @cached_property
     def _tidied(self) -> tuple[Model, Floats]:
@@ -128,7 +141,7 @@ class Fit:
 
     @property
     def n_shared(self) -> int:
-        "The number of constants that are fitted once, for all views."
+        "The number of parameters that are shared, by all views or within groups."
         return len(self.source_parameters.free(Scope.ALL))
 
     def _frame(self, data: Any, columns: Any = None) -> pd.DataFrame:
@@ -136,7 +149,8 @@ class Fit:
         return pd.DataFrame(data, index, list(self.model.parameters) if columns is None else columns, copy=True)
 
     def _position(self, view: Any, any_if_shared: bool = True) -> int:
-        if view is None and len(self.views) > 1 and (self.n_params or not any_if_shared):
+        differ = self.n_params or self.source_parameters.is_grouped
+        if view is None and len(self.views) > 1 and (differ or not any_if_shared):
             raise ValueError(f"Say which view: one of {listing(self.views)}.")
         return 0 if view is None else self.views.position(view)
 
@@ -145,14 +159,28 @@ class Fit:
         "A row for each view, and a column for each parameter."
         return self._frame(self._tidied[1])
 
-    def predict(self, X: Any, view: Any = None) -> Floats:
-        """The formula with one view's values.
+    def _setting(self, X: Any, view: Any, covariates: Any) -> Setting:
+        is_new = view is None and len(self.views) > 1 and (covariates is not None or not self.n_params)
+        position = None if is_new else self._position(view)
+        return setting_of(self.views, self.model, X, position, {} if covariates is None else covariates)
 
-        - `X`: A DataFrame with the input columns, or an array with a row for each point.
+    @cached_property
+    def _forecaster(self) -> Forecaster:
+        return Forecaster(self, self.explanation)
+
+    def predict(self, X: Any, view: Any = None, covariates: Mapping[str, Any] | None = None) -> Floats:
+        """The formula with one view's values, or for conditions that were never measured.
+
+        - `X`: A DataFrame with the input columns, or an array with a row for each point. Covariates may be left out.
         - `view`: The view's name. Not needed if there is only one, or if all values are shared.
+        - `covariates`: Values by name, such as `{"T": 350}`, in the place of the view's. Without a view, a parameter
+          that each view has to itself takes its typical value.
         """
-        position = self._position(view)
-        return evaluate(self.model.program, self.model.columns(X), self._tidied[1][position], self._sizes)
+        if covariates is None and not self.views.conditions:
+            columns, values = self.model.columns(X), list(self._tidied[1][self._position(view)])
+        else:
+            columns, values = (setting := self._setting(X, view, covariates)).columns, self._forecaster.values(setting)
+        return evaluate(self.model.program, columns, values, self._sizes)
 
     @cached_property
     def _sizes(self) -> Floats:
@@ -176,23 +204,24 @@ class Fit:
         The last is the residual over the error bar or, without one, over the size that the fit's noise has there.
         """
         return residual_table(
-            self.views, predictions(self.model.program, self._tidied[1], self.views), self._uncertainty
+            self.views, predictions(self.model.program, self._tidied[1], self.views), self.uncertainty
         )
 
     @cached_property
-    def _uncertainty(self) -> Uncertainty:
+    def uncertainty(self) -> Uncertainty:
+        "Internal: what works out the errors."
         views = list(self.views.values())
         return Uncertainty(self.model.program, self.parameters, views, self._tidied[1], self.losses, self.objective)
 
     @property
     def undetermined(self) -> pd.DataFrame:
         "Like `values`: true where the data cannot determine the value, or set no limit to it."
-        return self._frame(np.isinf(self._uncertainty.errors))
+        return self._frame(np.isinf(self.uncertainty.errors))
 
     @property
     def at_bound(self) -> pd.DataFrame:
         "Like `values`: true where the value is on one of its bounds. `minos` then gives a one-sided interval."
-        return self._frame(self._uncertainty.at_bound)
+        return self._frame(self.uncertainty.at_bound)
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -201,7 +230,7 @@ class Fit:
         if flags.any(axis=None):
             names, views = listing(flags.columns[flags.any()]), listing(flags.index[flags.any(axis=1)])
             warnings.warn(f"Not identifiable: the data cannot determine {names} in {views}.", DataWarning, stacklevel=2)
-        return self._frame(self._uncertainty.errors)
+        return self._frame(self.uncertainty.errors)
 
     def covariance(self, view: Any = None) -> pd.DataFrame:
         """The covariance of one view's values.
@@ -209,7 +238,7 @@ class Fit:
         - `view`: The view's name. Not needed if there is only one, or if all values are shared.
         """
         names = list(self.model.parameters)
-        return pd.DataFrame(self._uncertainty.covariance(self._position(view)), names, names, copy=True)
+        return pd.DataFrame(self.uncertainty.covariance(self._position(view)), names, names, copy=True)
 
     def minos(self, view: Any = None, cl: float | None = None) -> pd.DataFrame:
         """Profile-likelihood intervals, from `value + lower` to `value + upper`.
@@ -223,7 +252,7 @@ class Fit:
         index = pd.MultiIndex.from_product(
             [self.values.index[positions], self.model.parameters], names=["view", "parameter"]
         )
-        lower, upper = self._uncertainty.minos(positions, ONE_SIGMA if cl is None else cl)
+        lower, upper = self.uncertainty.minos(positions, ONE_SIGMA if cl is None else cl)
         columns = {"value": self._tidied[1][positions], "lower": lower, "upper": upper}
         return pd.DataFrame({name: column.ravel() for name, column in columns.items()}, index)
 
@@ -234,9 +263,16 @@ class Fit:
         """
         if not self.model.parameters:
             raise ValueError("The formula has no parameters to minimise.")
-        return self._uncertainty.minuit(self._position(view, False))
+        return self.uncertainty.minuit(self._position(view, False))
 
-    def band(self, X: Any, view: Any = None, prediction: bool = False, cl: float | None = None) -> Floats:
+    def band(
+        self,
+        X: Any,
+        view: Any = None,
+        prediction: bool = False,
+        cl: float | None = None,
+        covariates: Mapping[str, Any] | None = None,
+    ) -> Floats:
         """The standard error of `predict` or, with `cl`, the distance from it to each edge of a band.
 
         - `X`: A DataFrame with the input columns, or an array with a row for each point.
@@ -244,8 +280,47 @@ class Fit:
         - `prediction`: Whether the band is for a new measurement, and so includes the view's noise. An error bar
           is taken from the nearest row.
         - `cl`: The confidence level, such as 0.95. The band then uses Student's t where the noise is estimated.
+        - `covariates`: As for `predict`. Without a view, the band includes how far the views scatter about the law.
         """
-        return self._uncertainty.band(self._position(view, not prediction), self.model.columns(X), cl, prediction)
+        if covariates is not None or self.views.conditions:
+            return self._forecaster.band(self._setting(X, view, covariates), cl, prediction)
+        return self.uncertainty.band(self._position(view, not prediction), self.model.columns(X), cl, prediction)
+
+    def sharing(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """Ways to share the parameters, best `score` first.
+
+        Each parameter's column says `"all"` if all views share it, a covariate's name if each of its groups does,
+        or `"view"`. The score is in nats, and `support` is each way's share of the odds. `p_value` is the
+        likelihood-ratio test against separate values in every view: a small one means that too much is shared.
+
+        - `by`: The covariates that may make groups. By default all labels, and numbers whose values repeat.
+        """
+        labels = labels_of(self.views) if by is None else [by] if isinstance(by, str) else by
+        with open_fitter(self.views, self.objective) as fitter:
+            return Ways(fitter, self.views, self.model.program, self.parameters, self._tidied[1], labels).ranking()
+
+    def population(self, by: str | None = None, cl: float = 0.95) -> pd.DataFrame:
+        """For each parameter that differs among views: its `mean`, and its true `spread`, net of measuring error.
+
+        The spread is a standard deviation. Each has an error and an interval, which treat the `n` views as the
+        sample; for a parameter that is shared within groups, the groups. Undetermined values are left out.
+
+        - `by`: A covariate, for a row for each of its groups.
+        - `cl`: The confidence level of the intervals.
+        """
+        return population_table(self.uncertainty, self.views, by, cl)
+
+    @property
+    def relations(self) -> pd.DataFrame:
+        """If `explain` made this fit, a row for each parameter that the views had to themselves.
+
+        It has the best `formula` for the parameter, the `covariates` in that, and whether it `replaced` the parameter
+        or is only a trend. `scatter` is what it leaves, as a share of the value unless that changes sign, and
+        `explained` the share of the variance among views that it accounts for. `support` is its share of the odds
+        among the formulas that were tried, and below 0.9 `rival` has the next best.
+        """
+        rows = {name: each.row() for name, each in self.explanation.dependences.items()} if self.explanation else {}
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("parameter")
 
     def derive(self, formula: str, cl: float = 0.95) -> pd.DataFrame:
         """A quantity that follows from the values. For each view: its `value`, its `error`, and an interval.
@@ -259,7 +334,7 @@ class Fit:
         expr = parse(right_side(formula, ()), self.model.parameters, self.model.functions.values())
         self.model.check_parameters(sorted(symbol.name for symbol in expr.free_symbols))
         leaves = {name: Node(Op.PARAM, p) for p, name in enumerate(self.model.parameters)}
-        value, error, reach = self._uncertainty.derived(from_sympy(expr, leaves), cl)
+        value, error, reach = self.uncertainty.derived(from_sympy(expr, leaves), cl)
         return self._frame(
             np.column_stack([value, error, value - reach, value + reach]), ["value", "error", "low", "high"]
         )
@@ -278,17 +353,17 @@ class Fit:
         return _substituted(expr, dict(zip(names, [*numbers, *symbols], strict=True)))
 
     def table(self) -> pd.DataFrame:
-        "For each view: the values, each followed by its error, and the scores."
+        "For each view: the covariates, the values, each followed by its error, and the scores."
         values, errors = self.values, self.errors
         pairs = [column for name in values for column in (values[name], errors[name].rename(f"{name} error"))]
-        return beside(pd.concat([values[[]], *pairs], axis=1), self.scores)
+        return beside(self.views.covariates, beside(pd.concat([values[[]], *pairs], axis=1), self.scores))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fit, with its data, as JSON that `mvsr.load` reads.
 
         - `path`: The file to write. If that fails, a file already there is left as it was.
         """
-        write_record(path, FIT_FORMAT, self.views, fit_record(self.model, self.parameters, self._tidied[1], self))
+        write_record(path, FIT_FORMAT, self.views, fit_record(self))
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write `table()`. A name that a spreadsheet would run as a formula gets a leading apostrophe.
@@ -299,7 +374,7 @@ class Fit:
 
     def to_latex(self) -> str:
         "The values and their errors as a LaTeX table."
-        return display.values_latex(self._frame(measurements(self._uncertainty)), self.scores["r2"])
+        return display.values_latex(self._frame(measurements(self.uncertainty)), self.scores["r2"])
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw data, curves and residuals; if several inputs vary in a view, predicted against observed.
@@ -307,21 +382,60 @@ class Fit:
         - `ax`: The axes to draw on. By default, those of a new figure.
         - `options`: Passed to `plots.plot_fit`, or else to `plots.plot_predictions`.
         """
-        return (plots.plot_predictions if plots.varying_input(self.views) is None else plots.plot_fit)(
-            self, ax, **options
+        return (plots.plot_predictions if varying_input(self.views) is None else plots.plot_fit)(self, ax, **options)
+
+    def plot_relations(self, ax: Any = None, names: Iterable[str] | None = None, against: str | None = None) -> Any:
+        """Draw each parameter's values against a covariate, with any relation that `explain` found.
+
+        The points are the views' own values, from before any was replaced. Returns the axes, as a list.
+
+        - `ax`: The axes to draw on, one for each parameter. By default, those of a new figure.
+        - `names`: The parameters to draw. By default, all that differed among the views.
+        - `against`: The covariate. By default, the first that each parameter depends on. Any others are held at
+          their medians, and the points are adjusted for that.
+        """
+        basis = self.explanation.basis if self.explanation else self
+        differ = [row.name for row in basis.parameters if not row.fixed and (row.scope == Scope.VIEW or row.groups)]
+        basis.model.check_parameters(
+            chosen := differ if names is None else [names] if isinstance(names, str) else [*names]
         )
+        if not chosen:
+            raise ValueError("No parameter differs among the views, so there is nothing to plot.")
+        return draw_traces([trace_of(self, self.explanation, name, against) for name in chosen], self.views, ax)
+
+    def plot_collapse(self, ax: Any = None, color: str | bool = True) -> Any:
+        """Draw up to 60 views on one curve, each scaled or shifted as the law says.
+
+        If no such change of axes makes the curves one, it draws predicted against observed.
+
+        - `ax`: The axes to draw on. By default, those of a new figure.
+        - `color`: As for `plots.plot_fit`.
+        """
+        along, by = varying_input(self.views), colour_by(self.views, self.model, color)
+        order = np.argsort(self.views.described[by], kind="stable") if by else np.arange(len(self.views))
+        if along is None or not (collapse := collapse_of(self, along, order)):
+            return plots.plot_predictions(self, ax, color=color)
+        return draw_collapse(collapse, self, ax, color)
 
     def _summary(self, errors: bool = True) -> pd.DataFrame:
-        return beside(self._frame(measurements(self._uncertainty)).map(lambda each: each.text(errors)), self.scores)
+        cells = self._frame(measurements(self.uncertainty)).map(lambda each: each.text(errors))
+        cells = cells.drop(columns=list(self.model.shared) if self.explanation else [])  # The notes have them.
+        return beside(self.views.covariates.iloc[:, :_SHOWN_COVARIATES], beside(cells, self.scores))
 
-    def _notes(self) -> list[str]:
+    def _notes(self, errors: bool = True) -> list[str]:
         notes = [f"where {definition}" for definition in self.model.definitions]
         notes += [f"Known law: {self.name}"] * bool(self.name) + [f"Noise: {self.noise}"]
-        if self.model.shared:
-            notes.append(
-                f"Shared by all views: {', '.join(self.model.shared)} ({self._uncertainty.levels.noise.value})"
-            )
-        return notes + remarks(self._uncertainty, self.views)
+        if self.explanation:
+            notes += [each.note(name) for name, each in self.explanation.dependences.items()]
+            first = dict(zip(self.model.parameters, measurements(self.uncertainty)[0], strict=True))
+            notes += [f"{name}: {first[name].text(errors)}" for name in self.model.shared]
+        elif self.model.shared or self.model.grouped:
+            sharers = {"by all views": list(self.model.shared)}
+            for name, by in self.model.grouped:
+                sharers.setdefault(f"within each {' and '.join(by)}", []).append(name)
+            listed = "; ".join(f"{who}: {', '.join(names)}" for who, names in sharers.items() if names)
+            notes.append(f"Shared {listed} ({self.uncertainty.levels.noise.value})")
+        return notes + remarks(self.uncertainty, self.views)
 
     def report(self, errors: bool = True) -> str:
         """The formula, the values and the scores as text. Each value has the digits that it takes to give the fit.
@@ -329,7 +443,7 @@ class Fit:
         - `errors`: Whether to show the errors.
         """
         return "\n".join(
-            [f"{self.views.target} = {self.model}", *self._notes(), display.table_text(self._summary(errors))]
+            [f"{self.views.target} = {self.model}", *self._notes(errors), display.table_text(self._summary(errors))]
         )
 
     def __repr__(self) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -17,18 +17,19 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..files import write_atomically
+from .explanations import Dependence, Explanation
 from .objectives import Objective
-from .parameters import Parameter, Parameters
+from .parameters import Parameters
 from ..formulas.definitions import OperatorSet
 from ..formulas.laws import Law
 from ..formulas.model import Model
-from ..formulas.programs import Scope
+from ..formulas.programs import Scope, T
 from ..formulas.text import parse
 from ..views.containers import View, Views
 
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FIT_FORMAT', 'listed', 'write_record', 'read_views_of', 'read_law', 'read_losses', 'fit_record',
-           'fit_fields']
+           'read_fit']
 
 # %% ../../nbs/api/fitting/saving.ipynb #163f1c96
 FORMAT_VERSION = 2
@@ -86,34 +87,65 @@ def read_losses(record: Mapping[str, Any], values: Floats) -> Floats:
         raise ValueError("a formula has no values")
     return np.asarray(losses)
 
-# %% ../../nbs/api/fitting/saving.ipynb #884abcd3
-def fit_record(model: Model, parameters: Parameters, values: Floats, fit: Any) -> dict[str, Any]:
-    "The fields of a saved fit."
-    table = [{"name": row.name, "scope": row.scope.name, "bounds": listed(row[2:])} for row in parameters]
-    formula = {"formula": str(model), "operators": model.definitions, "law": fit.law and fit.law._asdict()}
-    numbers = {name: listed(getattr(fit, name)) for name in ("losses", "loss", "complexity", "score")}
-    return formula | {"parameters": table, "values": listed(values), "noise": asdict(fit.objective)} | numbers
+# %% ../../nbs/api/fitting/saving.ipynb #c15f8f9f
+def _model_record(model: Model) -> dict[str, Any]:
+    scopes = [{"name": name, "scope": scope.name} for name, scope in zip(model.parameters, model.scopes, strict=True)]
+    by = dict(model.grouped)
+    table = [row | ({"by": by[row["name"]]} if row["name"] in by else {}) for row in scopes]
+    return {"formula": str(model), "operators": model.definitions, "parameters": table}
 
 
-def fit_fields(record: Mapping[str, Any]) -> dict[str, Any]:
-    "The arguments of `Fit`, from a saved one."
-    views = read_views_of(record)
-    rows = Parameters(
-        Parameter(row["name"], Scope[row["scope"]]).within(*row["bounds"]) for row in record["parameters"]
+def _read_model(record: Mapping[str, Any], inputs: Sequence[str]) -> Model:
+    expr, rows = (
+        parse(record["formula"], inputs, OperatorSet(record["operators"]).functions.values()),
+        record["parameters"],
     )
-    expr = parse(record["formula"], views.inputs, OperatorSet(record["operators"]).functions.values())
-    model = Model(
-        expr, views.inputs, tuple(row.name for row in rows), tuple(row.name for row in rows if row.scope == Scope.ALL)
-    )
+    model = Model(expr, tuple(inputs), tuple(row["name"] for row in rows))
+    return model.sharing({row["name"]: tuple(row.get("by", ())) for row in rows if Scope[row["scope"]] == Scope.ALL})
+
+
+def fit_record(fit: Any) -> dict[str, Any]:
+    "The fields of a saved `Fit`."
+    record = _model_record(fit.model) | {"law": fit.law and fit.law._asdict(), "values": listed(fit.values.to_numpy())}
+    for row, bounds in zip(record["parameters"], fit.parameters.bounds.T, strict=True):
+        row["bounds"] = listed(bounds)
+    record |= {name: listed(getattr(fit, name)) for name in ("losses", "loss", "complexity", "score")}
+    if fit.explanation:
+        basis, dependences = fit.explanation
+        record["basis"] = fit_record(basis) | {"inputs": basis.views.inputs}
+        record["dependences"] = {
+            name: each._asdict() | {"model": _model_record(each.model), "values": listed(each.values)}
+            for name, each in dependences.items()
+        }
+    return record | {"noise": asdict(fit.objective)}
+
+
+def _read_explanation(record: Mapping[str, Any], views: Views, make: Callable[..., Any]) -> Explanation:
+    inputs = record["basis"]["inputs"]
+    narrow = {name: View(view.X[:, : len(inputs)], view.y, view.error) for name, view in views.items()}
+    basis = read_fit(record["basis"], Views(narrow, inputs, views.target, views.described, views.units), make)
+    dependences = {}
+    for name, fields in record["dependences"].items():
+        model = _read_model(fields["model"], views.numeric)
+        values = np.array(fields["values"], float).reshape(
+            len(views), 0 if fields["is_replaced"] else len(model.parameters)
+        )
+        dependences[name] = Dependence(**fields | {"model": model, "values": values})
+    return Explanation(basis, dependences)
+
+
+def read_fit(record: Mapping[str, Any], views: Views, make: Callable[..., T]) -> T:
+    "A saved fit of some views. `make` is the class `Fit`."
+    model = _read_model(record, views.inputs)
+    rows = Parameters.of(model, {row["name"]: row["bounds"] for row in record["parameters"]}, views=views)
     values = np.array(record["values"], float).reshape(len(views), len(rows))
-    fields = {
-        "views": views,
-        "source": model,
-        "source_parameters": rows,
-        "source_values": values,
-        "law": read_law(record["law"]),
-    }
     numbers = {
         name: math.nan if record[name] is None else float(record[name]) for name in ("loss", "complexity", "score")
     }
-    return fields | numbers | {"losses": read_losses(record, values), "objective": Objective(**record["noise"])}
+    return make(
+        *(views, model, rows, values, read_losses(record, values)),
+        objective=Objective(**record["noise"]),
+        law=read_law(record["law"]),
+        explanation=_read_explanation(record, views, make) if "basis" in record else None,
+        **numbers,
+    )
