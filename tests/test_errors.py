@@ -140,3 +140,12 @@ def test_prediction_bands_follow_the_noise(loss):
     fit = mvsr.fit("A*x", [(x, rng.normal(10 * x, sigma))], loss=loss)
     np.testing.assert_allclose(fit.band(x, prediction=True), sigma, rtol=0.1)
     assert fit.residuals.standardized.std() == pytest.approx(1, abs=0.01)
+
+
+def test_a_shared_constant_is_not_locked_onto_the_view_that_happens_to_fit_it():
+    x, rows = np.linspace(0, 5, 30), []
+    for rng in map(np.random.default_rng, range(40)):
+        runs = [(x, rng.normal(2 * np.exp(-k * x), 0.004)) for k in rng.normal(1, 0.05, 20)]
+        rows.append(mvsr.fit("A*exp(-k*x)", runs, shared="k", loss="mse").derive("k").iloc[0])
+    assert np.std([row.value for row in rows]) < 1.4 * 0.05 / np.sqrt(20)
+    assert np.mean([row.low < 1 < row.high for row in rows]) > 0.8

@@ -32,8 +32,8 @@ class Account:
     ) -> None:
         data, objective = fitter.data, fitter.objective
         baseline = objective.likelihood.baseline(Targets(list(compress(fitter.views, ranked))))
-        f = Differentiator(program)(data.table[:-2], values, data.spans["padded"])[0]
-        levels = levels_of(objective, fitter.views, data, parameters, f, losses)
+        f, jacobian = Differentiator(program)(data.table[:-2], values, data.spans["padded"])
+        levels = levels_of(objective, fitter.views, data, parameters, f, jacobian, losses)
         self.rows, units = data.spans["rows"][ranked], data.spans["unit"][ranked]
         self.values = len(parameters.free(Scope.VIEW)) * len(self.rows) + parameters.n_constants
         self.spare = levels.spare[ranked]

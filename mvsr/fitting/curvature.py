@@ -18,7 +18,7 @@ from ..kernels.jit import entry
 from ..kernels.vectors import dot
 
 # %% auto #0
-__all__ = ['Curvature', 'curvature_of']
+__all__ = ['triangles_of', 'Curvature', 'curvature_of']
 
 # %% ../../nbs/api/fitting/curvature.ipynb #f7e639dc
 _DEPENDENT = 1e-11  # A column that is within this of the span of the others adds nothing.
@@ -37,6 +37,21 @@ def _triangles(columns: Floats, spans: NDArray[Any], out: Floats) -> None:
                     out[view, p, q] = dot(column, columns[q][first:], n) / length
                     for i in range(n):
                         columns[q, first + i] -= out[view, p, q] / length * column[i]
+
+
+def triangles_of(columns: Floats, spans: NDArray[Any]) -> tuple[Floats, Floats]:
+    "For each view, the triangle of some columns that are scaled to unit length; and their lengths."
+    columns, triangles = np.array(columns, order="C"), np.zeros((len(spans), len(columns), len(columns)))
+    lengths = np.ones((len(spans), len(columns)))
+    for size in (
+        lambda c: np.maximum.reduceat(np.abs(c), spans["start"], 1),
+        lambda c: np.add.reduceat(c * c, spans["start"], 1) ** 0.5,
+    ):
+        sizes = size(columns)  # In two steps, so that no square overflows
+        columns /= np.repeat(np.where(sizes > 0, sizes, 1), spans["padded"], axis=1)
+        lengths *= sizes.T
+    _triangles(columns, spans, triangles)
+    return triangles, lengths
 
 
 def _bowls(triangles: Floats) -> tuple[Floats, Floats, Floats]:
@@ -61,16 +76,7 @@ def curvature_of(jacobian: Floats, spans: NDArray[Any], parameters: Parameters) 
     "The bowl of some views, from a weighted Jacobian with a row for each of their packed rows."
     own, shared, places = parameters.free(Scope.VIEW), parameters.free(Scope.ALL), parameters.places(len(spans))
     views, k, m, order = len(spans), jacobian.shape[1], len(own), own + shared
-    columns, triangles = np.array(jacobian.T[order], order="C"), np.zeros((views, len(order), len(order)))
-    lengths = np.ones((views, len(order)))
-    for size in (
-        lambda c: np.maximum.reduceat(np.abs(c), spans["start"], 1),
-        lambda c: np.add.reduceat(c * c, spans["start"], 1) ** 0.5,
-    ):
-        sizes = size(columns)  # In two steps, so that no square overflows
-        columns /= np.repeat(np.where(sizes > 0, sizes, 1), spans["padded"], axis=1)
-        lengths *= sizes.T
-    _triangles(columns, spans, triangles)
+    triangles, lengths = triangles_of(jacobian.T[order], spans)
     np.hypot.at(whole := np.zeros(parameters.n_constants), places, lengths[:, m:])
     triangles[:, :, m:] *= (lengths[:, m:] / np.where(whole > 0, whole, 1)[places])[:, None]
     lengths[:, m:] = whole[places]

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from ..arrays import Floats, Mask
+from .curvature import triangles_of
 from .objectives import Noise, Objective
 from .parameters import Parameters
 from ..formulas.programs import Scope
@@ -51,6 +53,29 @@ def _borrowing(variances: Floats, spare: Floats, telling: Mask) -> tuple[Floats,
     steadied = np.exp(np.where(telling, own * logs + own**2 * bias, 0.0) + (1 - own) * centre)
     return steadied, spare + borrowed, np.where(telling, own**2 * chance, 0.0) + (1 - own) ** 2 * excess
 
+# %% ../../nbs/api/fitting/levels.ipynb #df4aa461
+_OUTLYING = 10
+
+
+def _discord(jacobian: Floats, residuals: Floats, spans: NDArray[Any], parameters: Parameters, telling: Mask) -> Floats:
+    "Each view's sum of squares, over what it would be if the view disagreed by a typical amount."
+    own, free = len(parameters.free(Scope.VIEW)), parameters.free(Scope.VIEW) + parameters.free(Scope.ALL)
+    triangles, lengths = triangles_of(np.nan_to_num([*jacobian.T[free], residuals], posinf=0, neginf=0), spans)
+    sizes = np.einsum("vii->vi", triangles)
+    ratios = 1 / np.maximum(sizes[:, -1] ** 2, 100 * spans["rows"] * spans["floor"] / lengths[:, -1] ** 2).clip(0, 1)
+    freed = np.count_nonzero(sizes[:, own:-1], axis=1)
+    gain, spare = (
+        np.sum((spans["rows"] - own - freed / 2 - 1) * np.log(ratios), where=telling),
+        freed[telling].sum() - parameters.n_constants,
+    )
+    if spare < 1 or not special.chdtrc(spare, gain) < SIGNIFICANT:
+        return np.ones(len(spans))
+    bowls = (sizes * lengths)[:, own:-1] ** 2
+    leverage = (bowls / bowls[telling].sum(axis=0).clip(1e-300)).sum(axis=1) / lengths[:, -1] ** 2
+    shares = 1 - 1 / ratios  # Of the sum of squares, what is disagreement
+    typical = leverage * np.median((shares / leverage)[telling & (leverage > 0)])
+    return np.where(telling, 1 / (1 / ratios + np.maximum(typical, shares / _OUTLYING)), 1.0)
+
 # %% ../../nbs/api/fitting/levels.ipynb #944c2f31
 class Levels(NamedTuple):
     "The noise of a fit. The first two have an item for each packed row, and the rest for each view."
@@ -76,9 +101,15 @@ class Levels(NamedTuple):
 
 @np.errstate(all="ignore")
 def levels_of(
-    objective: Objective, views: Sequence[View], data: Data, parameters: Parameters, f: Floats, losses: Floats
+    objective: Objective,
+    views: Sequence[View],
+    data: Data,
+    parameters: Parameters,
+    f: Floats,
+    jacobian: Floats,
+    losses: Floats,
 ) -> Levels:
-    "The levels, from a fit's losses and its predictions at all the packed rows."
+    "The levels, from a fit's losses and its predictions and slopes at all the packed rows."
     likelihood, spans, (y, weights) = objective.likelihood, data.spans, data.table[-2:]
     rows, own, shared = spans["rows"], len(parameters.free(Scope.VIEW)), len(parameters.free(Scope.ALL))
     noise, fitted = objective.noise(views, own + shared), np.isfinite(losses)
@@ -98,6 +129,8 @@ def levels_of(
     information, squares, bend = likelihood.scatter(*rowwise, mean, (views[0].error is None) * (1 - spare / rows))
     totals = rows * np.maximum(squares, 1e-11 * spans["floor"])  # The rounding of the targets
     variances, freedom, widened = totals / np.where(spare > 0, spare, np.nan), spare, np.ones(len(rows))
+    each, effective = likelihood.row(*rowwise)
+    pulls, costs = effective**2 * (y - f), rows * np.maximum(mean(each), spans["floor"])
     wobble, joint = np.zeros(len(rows)), spans["unit"]
     if views[0].error is not None or noise == Noise.KNOWN:
         doubted = _doubted(totals * joint, spare)
@@ -108,10 +141,9 @@ def levels_of(
         freedom = np.full(len(rows), spare.sum())
     else:
         if shared:
+            variances /= _discord(effective[:, None] * jacobian, effective * (y - f), spans, parameters, telling)
             steadied = _borrowing(variances, spare, telling)
             variances, freedom, wobble = np.where(exact, (variances, spare, wobble), steadied)
         joint = 1 / np.where(freedom > 0, np.fmax(variances, spans["floor"]), spans["spread"])
-    each, effective = likelihood.row(*rowwise)
-    pulls, costs = effective**2 * (y - f), rows * np.maximum(mean(each), spans["floor"])
     variances, bends = np.where(fitted & (freedom > 0), variances, np.nan), bend * np.ones(len(rows))
     return Levels(information, pulls, costs, variances, freedom, widened, joint, wobble, bends, scales, spare, noise)

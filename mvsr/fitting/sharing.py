@@ -67,8 +67,8 @@ def reweighted(
     "The values and losses of a joint fit whose weights are those of its own residuals."
     differentiate, data, before = Differentiator(descent.program), descent.data, np.zeros((2, len(views)))
     for _ in range(_MOST_TURNS if np.isfinite(losses).all() else 0):
-        f = differentiate(data.table[:-2], values, data.spans["padded"])[0]
-        levels = levels_of(objective, views, data, descent.parameters, f, losses)
+        f, jacobian = differentiate(data.table[:-2], values, data.spans["padded"])
+        levels = levels_of(objective, views, data, descent.parameters, f, jacobian, losses)
         if np.allclose(now := np.array([levels.units / levels.units.max(), levels.scales]), before, 1e-6, 0):
             break
         (values, losses), before = descent.weighted(levels.units, levels.scales)(values), now

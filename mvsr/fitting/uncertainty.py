@@ -112,14 +112,14 @@ class Uncertainty:
         self.shared, self.data = parameters.free(Scope.ALL), objective.pack(views)
         spans = self.data.spans
         f, jacobian = Differentiator(program)(self.data.table[:-2], values, spans["padded"])
-        self.levels = levels = levels_of(objective, views, self.data, parameters, f, losses)
+        self.levels = levels = levels_of(objective, views, self.data, parameters, f, jacobian, losses)
         weights = np.nan_to_num(levels.information * np.repeat(np.sqrt(levels.weights), spans["padded"]), posinf=0)
         self.curvature = curvature_of(weights[:, None] * jacobian, spans, parameters)
         self.sigmas, self.exact = (
             np.sqrt(levels.variances * levels.weights),
             (losses <= 100 * spans["floor"]) & (levels.freedom < np.inf),
         )
-        self.spread = Spread(np.empty((0, 0)), math.inf)
+        self.spread, self._pulls = Spread(np.empty((0, 0)), math.inf), np.empty((len(views), 0))
         if self.shared:
             pulls = (
                 np.add.reduceat(np.nan_to_num(levels.pulls)[:, None] * jacobian, spans["start"]) * levels.units[:, None]
