@@ -68,9 +68,8 @@ def _source(code: CodeType) -> Any:
     "A function's text. Where there is none, or the file has been edited under a running program, its compiled form."
     with suppress(OSError):
         if not os.path.exists(code.co_filename) or os.path.getmtime(code.co_filename) < _STARTED:
-            return inspect.getsource(code), [place[2:] for place in code.co_positions()][
-                -1
-            ]  # Lambdas may share a line.
+            columns = [place[2:] for place in code.co_positions()]  # Lambdas may share a line.
+            return inspect.getsource(code), columns
     return marshal.dumps(code, 2)
 
 
