@@ -53,6 +53,11 @@ class Relation(NamedTuple):
         return cls((Node(Op.PARAM),), Parameters.unnamed([Scope.ALL]), np.full((len(readings.values), 1), middle))
 
     @property
+    def key(self) -> tuple[Program, tuple[tuple[str, ...], ...]]:
+        "What makes two relations the same formula."
+        return self.program, tuple(row.by for row in self.parameters)
+
+    @property
     def score(self) -> float:
         "All its nats."
         return self.price + self.conduct + self.nats

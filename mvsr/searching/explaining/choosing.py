@@ -19,7 +19,7 @@ from ...fitting.fitter import Fitter
 from ...fitting.parameters import Parameters
 from ...fitting.readings import Readings
 from ...fitting.relations import Given, Relation, related
-from ...formulas.programs import Node, Program
+from ...formulas.programs import Node
 from ...operators import Op
 from .options import ExplainOptions
 from .proposals import Proposer, shortlist
@@ -59,10 +59,6 @@ class Verdict(NamedTuple):
         return float(support(self.best.score, [each.score for each in self.ranked]))
 
 
-def _key(relation: Relation) -> tuple[Program, tuple[tuple[str, ...], ...]]:
-    return relation.program, tuple(row.by for row in relation.parameters)
-
-
 class Pool:
     "The relations that have been proposed for one parameter."
 
@@ -87,26 +83,26 @@ class Pool:
         flat = related(Relation.constant(readings)._replace(price=complexity_of((Node(Op.PARAM),))), given, readings)
         if readings.known.sum() < 2:
             return Verdict([flat], flat, given, readings)
-        proposer, weighed = Proposer(given, readings, self.fitter, self.options), {_key(flat): flat}
+        proposer, weighed = Proposer(given, readings, self.fitter, self.options), {flat.key: flat}
 
         def ranked() -> list[Relation]:
             return sorted((each for each in weighed.values() if each.score < math.inf), key=attrgetter("score"))
 
         def weigh(relations: Iterable[Relation]) -> None:
-            for relation in (each for each in relations if _key(each) not in weighed):
+            for relation in (each for each in relations if each.key not in weighed):
                 if (
                     found := related(relation, given, readings)
                 ).score < math.inf and found.parameters.n_constants < len(proposer.view):
-                    weighed[_key(found)] = found._replace(conduct=proposer.conduct(found))
+                    weighed[found.key] = found._replace(conduct=proposer.conduct(found))
 
         def extend(rows: Sequence[int]) -> None:
-            done = {_key(flat)} if self.options.known else set()
+            done = {flat.key} if self.options.known else set()
             for _ in range(_DEPTH):
                 plain = [each for each in ranked() if not each.parameters.is_grouped]
                 parents = [
-                    each for each in plain if _key(each) not in done and each.score < plain[0].score + 2 * IN_REACH
+                    each for each in plain if each.key not in done and each.score < plain[0].score + 2 * IN_REACH
                 ]
-                done |= {*map(_key, parents[:_WIDTH])}
+                done |= {each.key for each in parents[:_WIDTH]}
                 weigh(shortlist(new for parent in parents[:_WIDTH] for new in proposer.extended(parent, rows)))
 
         weigh(self.kept)

@@ -31,7 +31,7 @@ from ...selection.support import SURE
 from ...views.containers import Views
 
 # %% auto #0
-__all__ = ['dependence_of', 'Draft']
+__all__ = ['as_rival', 'dependence_of', 'Draft']
 
 # %% ../../../nbs/api/searching/explaining/drafts.ipynb #a4fca355
 def _named(
@@ -52,15 +52,17 @@ def _named(
     return Model(expr, tuple(views.numeric), (*names.values(), *ties)).sharing(by), values
 
 
+def as_rival(model: Model) -> str:
+    "A relation that came second, in a few words."
+    groups = "".join(f", with {name} for each {' and '.join(by)}" for name, by in model.grouped)
+    return "a constant" if model.expr.is_Symbol and model.shared else f"{model}{groups}"
+
+
 def dependence_of(verdict: Verdict, parameter: str, views: Views, taken: Collection[str]) -> Dependence:
     "The best relation of a verdict, as a trend."
     best, readings, rival = verdict.best, verdict.readings, ""
     if verdict.support < SURE:
-        model = _named(verdict.ranked[1], verdict.given, parameter, views, taken)[0]
-        labels = " and ".join(model.labels)
-        rival = (
-            "a constant" if model.expr.is_Symbol and model.parameters else str(model)
-        ) + f" for each {labels}" * bool(labels)
+        rival = as_rival(_named(verdict.ranked[1], verdict.given, parameter, views, taken)[0])
     model, values = _named(best, verdict.given, parameter, views, taken)
     scatter, explained = best.scatter * (1 if readings.is_relative else readings.size), verdict.explained
     return Dependence(model, False, values, best.name, scatter, readings.is_relative, explained, verdict.support, rival)
@@ -145,7 +147,10 @@ class Draft(NamedTuple):
                 if sympy.Symbol(p) in expr.free_symbols
             )
             model = Model(check_real(expr), each.model.inputs, tuple(dict.fromkeys(used)))
-            replaced[name] = each._replace(model=model.sharing({p: by[p] for p in model.parameters if p in by}))
+            title = "" if new == 0 and expr != each.model.expr else each.name
+            replaced[name] = each._replace(
+                model=model.sharing({p: by[p] for p in model.parameters if p in by}), name=title
+            )
         return self._refitted(replaced, {})
 
     def finished(self, trends: Mapping[str, Dependence]) -> Fit:

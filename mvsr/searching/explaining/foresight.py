@@ -6,20 +6,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain, combinations, islice, product
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...fitting.explanations import Dependence
 from ...fitting.opening import ranked_views
 from ...fitting.relations import Relation
 from ...formulas.programs import slots
 from ...operators import Op
 from .choosing import Verdict
-from .drafts import Draft
+from .drafts import Draft, as_rival
 from ...selection.prices import DIGIT
+from ...selection.support import SURE, support
 
 # %% auto #0
 __all__ = ['foresight', 'polished']
@@ -32,21 +34,26 @@ def foresight(draft: Draft, parameters: int) -> float:
     spans = draft.fitter.data.spans
     growth = draft.fit.uncertainty.left_out() * draft.fit.losses / (draft.basis.losses + 1e-12 * spans["spread"])
     misses = spans["rows"] * (growth - 1).clip(0)
-    return parameters / 2 * float(np.log(parameters + misses[ranked_views(draft.fitter, draft.basis.n_params)]).sum())
+    misses = misses[ranked_views(draft.fitter, draft.basis.n_params)]
+    return parameters / 2 * float(np.log(parameters + np.maximum(misses, np.median(misses))).sum())
 
 # %% ../../../nbs/api/searching/explaining/foresight.ipynb #da9939dd
 _MOST_ROUNDS, _MOST_PAIRS = 6, 48
 
 
-def _choices(verdict: Verdict, used: Collection[str]) -> list[Relation]:
-    allowed = [
-        each
-        for each in [*verdict.ranked, verdict.constant]
-        if {verdict.given.names[row] for row in slots(each.program, Op.INPUT)} <= {*used}
-        and {name for row in each.parameters for name in row.by} <= {*used}
-    ]
-    firsts = {each.parameters.n_constants: each for each in reversed(allowed)}
-    return list({id(each): each for each in [*allowed[:2], *firsts.values()]}.values())
+def _choices(verdicts: Iterable[Verdict], used: Collection[str]) -> list[Verdict]:
+    found: dict[Any, Verdict] = {}
+    for verdict in verdicts:
+        counts = set[int]()
+        for each in [*verdict.ranked, verdict.constant]:
+            numbers = {verdict.given.names[row] for row in slots(each.program, Op.INPUT)}
+            if (
+                numbers.union(*(row.by for row in each.parameters)) <= {*used}
+                and each.parameters.n_constants not in counts
+            ):
+                counts.add(each.parameters.n_constants)
+                found.setdefault(each.key, verdict._replace(ranked=[each]))
+    return list(found.values())
 
 
 def _price(relation: Relation) -> float:
@@ -68,14 +75,25 @@ class _Trial(NamedTuple):
             return self._replace(score=math.inf)
         return _Trial(draft, prices, np.nan_to_num(foresight(draft, len(prices)) + sum(prices.values()), nan=math.inf))
 
+    def among(self, name: str, trials: Sequence[_Trial]) -> Dependence:
+        "A parameter's relation, with its support among those of some other trials."
+        mine = self.draft.replaced[name]
+        others = sorted(
+            (each for each in trials if each.draft.replaced[name].model != mine.model), key=attrgetter("score")
+        )
+        share = float(support(self.score, [self.score, *(each.score for each in others)]))
+        return mine._replace(
+            support=share, rival=as_rival(others[0].draft.replaced[name].model) if others and share < SURE else ""
+        )
 
-def polished(draft: Draft, names: Sequence[str], judge: Callable[[Draft, str], Verdict]) -> Draft:
-    "The draft with the relations of some parameters chosen again."
+
+def polished(draft: Draft, first: Mapping[str, Verdict], judge: Callable[[Draft, str], Verdict]) -> Draft:
+    "The draft with the relations of some parameters chosen again. `first` has their verdicts in the basis."
     used = {name for each in draft.replaced.values() for name in each.covariates}
-    best = _Trial(draft, {}, math.inf)
+    names, best = list(first), _Trial(draft, {}, math.inf)
     for _ in range(_MOST_ROUNDS):
         verdicts = {name: judge(best.draft.freeing(name), name) for name in names}
-        options = {name: [each._replace(ranked=[r]) for r in _choices(each, used)] for name, each in verdicts.items()}
+        options = {name: _choices([verdicts[name], first[name]], used) for name in names}
         if not best.prices:
             best = best.changed({name: each[0] for name, each in options.items()})
         singles = {name: [best.changed({name: option}) for option in each] for name, each in options.items()}
@@ -89,5 +107,7 @@ def polished(draft: Draft, names: Sequence[str], judge: Callable[[Draft, str], V
                 best = new
                 break
         else:
-            break
+            return best.draft._replace(
+                replaced={**best.draft.replaced, **{name: best.among(name, singles[name]) for name in names}}
+            )
     return best.draft

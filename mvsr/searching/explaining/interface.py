@@ -182,7 +182,9 @@ class _Explainer:
         for name in self.readings(draft):
             new = self.tried(draft, name, self.verdict(draft, name))
             draft = new if new and new.fit.loss < _TOLERATED * draft.basis.loss else draft
-        draft = polished(draft, [name for name in loose if _is_untied(draft, name)], self.verdict)
+        untied = [name for name in draft.basis.model.parameters if _is_untied(draft, name)]
+        names = [name for name in untied if name in loose or self.verdict(draft.freeing(name), name).best.scatter]
+        draft = polished(draft, {name: self.verdict(self.draft, name) for name in names}, self.verdict)
         for name in own:
             if name in draft.replaced and not draft.replaced[name].covariates:
                 draft = draft.freeing(name)
