@@ -1,5 +1,6 @@
 """The notebooks run, and `mvsr/` is their export."""
 
+import importlib
 import multiprocessing
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from execnb.shell import CaptureShell
@@ -16,11 +18,9 @@ import mvsr
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-# Each notebook gets a process of its own, forked from one that has imported the slow libraries already.
+# Each notebook gets a process of its own, forked from one that has done the slow loading already.
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-PROCESSES.set_forkserver_preload(
-    ["execnb.shell", "matplotlib.pyplot", "mvsr.estimators.regressor", "pytest", "scipy.stats"]
-)
+PROCESSES.set_forkserver_preload(["preloaded"])
 
 
 def modules(package):
@@ -53,12 +53,21 @@ def test_no_import_hides_in_a_function_and_no_module_has_a_public_functions_name
 def execute(notebook, folder, data):
     os.chdir(folder)
     os.environ.update(IPYTHONDIR=str(folder), MVSR_DATA=data, MPLBACKEND="Agg")
-    CaptureShell(notebook).execute(notebook, exc_stop=True)
+    shell, path = CaptureShell(notebook), notebook.relative_to(ROOT / "nbs").with_suffix("")
+    exported = vars(importlib.import_module(".".join(["mvsr", *path.parts[1:]]))) if path.parts[0] == "api" else {}
+
+    def use_the_export(cell):
+        """What a cell has defined is exchanged for its twin in the package, whose kernels are compiled already."""
+        if cell.source.startswith("#| export"):
+            shell.user_ns.update({name: exported[name] for name in exported.keys() & shell.user_ns if name[:2] != "__"})
+
+    shell.execute(notebook, exc_stop=True, postproc=use_the_export)
 
 
 def run(notebook, tmp_path, data):
     """Without the measured data, the variable names an empty folder, so that nothing is downloaded."""
-    with ProcessPoolExecutor(1, PROCESSES) as process:
+    places = os.pathsep.join(filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")]))
+    with mock.patch.dict(os.environ, PYTHONPATH=places), ProcessPoolExecutor(1, PROCESSES) as process:
         process.submit(execute, notebook, tmp_path, data or str(tmp_path)).result()
 
 

@@ -10,6 +10,7 @@ import mvsr
 from mvsr.fitting.aggregates import Aggregate
 from mvsr.fitting.workspace import new_workspace
 from mvsr.formulas.records import new_formula
+from mvsr.kernels.jit import entry
 from mvsr.kernels.packing import pack
 from mvsr.searching.native.archive import Archive
 from mvsr.searching.native.breeding import TASK
@@ -126,13 +127,16 @@ def test_parents_come_mostly_from_the_front():
     assert counts[0] > 5 * counts[11] > 0 and not set(children["slot"]) & set(range(12))
 
 
+ASSESS = entry(assess.py_func)  # Compiled once, and kept
+
+
 def race(text, views, bar=np.inf, aggregate=Aggregate.GEOMETRIC, shares=None, shared=()):
     """A candidate's loss, and in how many views it was fitted."""
     model, data = mvsr.Model.parse(text, shared=shared), pack(list(views.values()))
     formula, shares = new_formula(model.program, model.scopes), np.full(len(views), bar) if shares is None else shares
     formula["values"] = np.nan
     plan = Race(int(aggregate), False, bar, shares, 0, views.lengths.astype(float))
-    return assess(new_workspace(), formula, data, plan), np.count_nonzero(formula["losses"])
+    return ASSESS(new_workspace(), formula, data, plan), np.count_nonzero(formula["losses"])
 
 
 @pytest.mark.parametrize("aggregate", Aggregate)
