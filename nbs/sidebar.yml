@@ -181,12 +181,24 @@ website:
             contents:
               - api/searching/native/stages.ipynb
               - api/searching/native/evolution.ipynb
+              - api/searching/native/scouting.ipynb
               - api/searching/native/archive.ipynb
               - api/searching/native/judging.ipynb
               - api/searching/native/breeding.ipynb
               - api/searching/native/variation.ipynb
               - api/searching/native/expansion.ipynb
               - api/searching/native/racing.ipynb
+          - section: Sketching
+            contents:
+              - api/searching/sketching/sketcher.ipynb
+              - api/searching/sketching/terms.ipynb
+              - api/searching/sketching/sampling.ipynb
+              - api/searching/sketching/descent.ipynb
+              - api/searching/sketching/easel.ipynb
+              - api/searching/sketching/hints.ipynb
+              - api/searching/sketching/edits.ipynb
+              - api/searching/sketching/groups.ipynb
+              - api/searching/sketching/writing.ipynb
           - section: Explaining
             contents:
               - api/searching/explaining/interface.ipynb

@@ -78,7 +78,7 @@ def test_ctrl_c_stops_the_first_compilation(tmp_path):
         (Evolution, "simplify"),
         (Evolution, "finalists"),
         (stages, "_second_sample"),
-        (stages, "_evolution"),
+        (stages, "Evolution"),
         (finishing, "_leading"),
     ],
 )

@@ -45,7 +45,7 @@ class Budget:
         self.seconds, self.evaluations = time_limit or math.inf, max_evaluations or math.inf
         self.spent = self.distinct = 0
         self.reserve = 0.0  # Seconds kept for the last two phases. At most half of the limit is.
-        self.interrupted = False
+        self.interrupted, self.loss = False, math.inf
         self.bar = Progress("", False)
         self._can_stop = False
 
@@ -102,11 +102,12 @@ class Budget:
                 stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, on_interrupt))
             yield
 
-    def spend(self, evaluations: int, distinct: int, loss: float) -> None:
-        "Record progress."
+    def spend(self, evaluations: int, distinct: int, loss: float | None = None) -> None:
+        "Record progress, and the least loss if that is known."
+        self.loss = self.loss if loss is None else loss
         self.spent, self.distinct = self.spent + evaluations, self.distinct + distinct
         done = max(self.spent / self.evaluations, (clock() - self.started) / self.seconds)
-        self.bar.update(done, f"{self.distinct:,} formulas, loss {loss:.3g}")
+        self.bar.update(done, f"{self.distinct:,} formulas, loss {self.loss:.3g}")
 
     @contextmanager
     def shown(self, wanted: bool) -> Iterator[None]:

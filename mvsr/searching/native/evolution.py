@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...arrays import new_record
 from ...fitting.aggregates import AGGREGATES
+from ...fitting.fitter import Fitter
 from ...fitting.workspace import new_workspace
 from ...formulas.programs import Node, Scope
 from ...formulas.records import FORMULA, write_program
@@ -63,17 +64,16 @@ _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given u
 class Evolution:
     "A search on some packed views."
 
-    def __init__(
-        self, criterion: Criterion, settings: Settings, seeds: Sequence[Candidate], rng: np.random.Generator
-    ) -> None:
-        fitter, data = criterion.fitter, criterion.hearing.data
+    def __init__(self, fitter: Fitter, settings: Settings, rng: np.random.Generator) -> None:
+        views = len(fitter.views)
+        criterion = Criterion(fitter, np.arange(views), settings.penalties)
+        seeds = [Candidate((Node(Op.PARAM),), (scope,), np.full((views, 1), np.nan)) for scope in Scope]
+        leaves = [Node(Op.NUMBER), Node(Op.NUMBER, 1), Node(Op.INPUT)]
+        seeds += [Candidate((leaf,), (), np.empty((views, 0))) for leaf in leaves]
+        data = criterion.hearing.data
         self.data, self.settings, self.seeds, self.rng, self.pool = data, settings, seeds, rng, fitter.pool
         self.judge, self.prices = Judge(criterion, settings), criterion.prices
-        self.began, self.improved, self.record = (
-            0,
-            0,
-            math.inf,
-        )  # The present run: its start, its last gain, its best estimate
+        self.bred, self.improved, self.record = 0, 0, math.inf  # Of this run: candidates, last gain, best estimate
         pooled = np.array(
             [fitter.objective.pools(fitter.views, k) for k in range(settings.max_params + settings.max_shared + 1)]
         )
@@ -102,31 +102,47 @@ class Evolution:
             0,
         )
 
-    def _carry_out(self, tasks: NDArray[Any], budget: Budget, deadline: float) -> None:
+    def _carry_out(self, archive: Archive, tasks: NDArray[Any], budget: Budget, deadline: float) -> None:
+        context = self.context._replace(formulas=archive.formulas, cells=archive.cells)
         try:
-            run_tasks(self.pool, breed, self.scratches, (self.context, self.data, tasks), deadline)
+            run_tasks(self.pool, breed, self.scratches, (context, self.data, tasks), deadline)
         finally:
             new = remember(self.context.seen, tasks, self.context.run)
-            self.judge(self.archive.formulas, tasks)
-            self.archive.admit(tasks)
+            self.judge(archive.formulas, tasks)
+            archive.admit(tasks)
             budget.spend(len(tasks), new, min(self.archive.least_loss(), self.elite.least_loss()))
 
-    def _introduce(self, candidates: Sequence[Candidate], budget: Budget, deadline: float) -> None:
+    def _introduce(
+        self, archive: Archive, candidates: Sequence[Candidate], budget: Budget, deadline: float
+    ) -> NDArray[Any]:
         "Fit given formulas, and keep those that earn a place."
-        tasks = self.archive.new_tasks(min(len(candidates), MOST_TASKS), self.rng)
+        tasks = archive.new_tasks(min(len(candidates), MOST_TASKS), self.rng)
         tasks["parent"] = tasks["donor"] = tasks["slot"]
         for slot, candidate in zip(tasks["slot"], candidates, strict=False):
-            formula = write_program(self.archive.formulas[slot], candidate.program, candidate.scopes)
+            formula = write_program(archive.formulas[slot], candidate.program, candidate.scopes)
             formula["values"][: candidate.values.shape[1], : len(self.data.spans)] = candidate.values.T
             formula["losses"] = 0
-        self._carry_out(tasks, budget, deadline)
+        self._carry_out(archive, tasks, budget, deadline)
+        return tasks
 
-    def _is_exact(self) -> bool:
-        best = self.archive.best()
+    def _fits_exactly(self, archive: Archive) -> bool:
+        best = archive.best()
         if best is None:
             return False
-        losses = self.archive.formulas[best["slot"]]["losses"][: len(self.data.spans)]
+        losses = archive.formulas[best["slot"]]["losses"][: len(self.data.spans)]
         return bool((losses <= 100 * self.data.spans["floor"]).all())
+
+    @property
+    def is_exact(self) -> bool:
+        "Whether the present run has a formula that fits to within rounding."
+        return self._fits_exactly(self.archive)
+
+    def offer(self, candidates: Sequence[Candidate], budget: Budget) -> bool:
+        "Keep formulas from elsewhere where they lead no fresh run astray. True if one is about as good as any."
+        tasks = self._introduce(self.elite, candidates, budget, budget.deadline(Phase.SIMPLIFYING))
+        if self._fits_exactly(self.elite):
+            self.archive.merge(self.elite)
+        return bool((tasks["score"] < self.judge.reach).any())
 
     @property
     def _refines(self) -> bool:
@@ -134,12 +150,12 @@ class Evolution:
 
     def _batch(self, budget: Budget, phase: Phase) -> None:
         # Early batches are small, so that each can build on the last.
-        tasks = self.archive.new_tasks(min(MOST_TASKS, 64 + (budget.spent - self.began) // 16), self.rng)
+        tasks = self.archive.new_tasks(min(MOST_TASKS, 64 + self.bred // 16), self.rng)
         self.archive.choose_parents(tasks, self.rng, self._refines)
-        self._carry_out(tasks[: int(min(budget.left(phase), len(tasks)))], budget, budget.deadline(phase))
-        best = self.archive.best()
+        self._carry_out(self.archive, tasks[: int(min(budget.left(phase), len(tasks)))], budget, budget.deadline(phase))
+        best, self.bred = self.archive.best(), self.bred + len(tasks)
         if best is not None and best["estimate"] < self.record - 0.01:
-            self.record, self.improved = best["estimate"], budget.spent
+            self.record, self.improved = best["estimate"], self.bred
 
     def _restart(self, budget: Budget) -> None:
         self.elite.merge(self.archive)
@@ -151,18 +167,18 @@ class Evolution:
 
     def begin(self, starts: Sequence[Candidate], budget: Budget) -> None:
         "Begin a run from the seeds, and some formulas."
-        self._introduce(self.seeds, budget, math.inf)
-        self._introduce(starts, budget, budget.deadline(Phase.FINISHING))
-        self.began, self.improved, self.record = budget.spent, budget.spent, math.inf
+        self._introduce(self.archive, self.seeds, budget, math.inf)
+        self._introduce(self.archive, starts, budget, budget.deadline(Phase.FINISHING))
+        self.bred, self.improved, self.record = 0, 0, math.inf
 
     def advance(self, budget: Budget, phase: Phase, until: float = math.inf) -> bool:
         "Search until so many evaluations are spent. False if the phase, or the search, ends first."
         while budget.left(phase) >= 1 and len(self.archive.members):
             if budget.spent >= until:
                 return True
-            if budget.spent - self.improved <= _PATIENCE + (self.improved - self.began) / 2:
+            if self.bred - self.improved <= _PATIENCE + self.improved / 2:
                 self._batch(budget, phase)
-            elif self._is_exact():
+            elif self.is_exact:
                 break
             else:
                 self._restart(budget)
@@ -172,11 +188,12 @@ class Evolution:
         "Bring all the runs together, and try simpler forms of the best."
         self.archive.merge(self.elite)
         for _ in range(2):
-            best = self.judge.shortlist()[:4] + self._members(1)
+            best = self.judge.shortlist()[:4] + self.members(1)
             simpler = [new for old in best for new in _simpler(old, self.settings.max_shared > 0)]
-            self._introduce(simpler, Budget(None, None), budget.deadline(Phase.SIMPLIFYING))
+            self._introduce(self.archive, simpler, Budget(None, None), budget.deadline(Phase.SIMPLIFYING))
 
-    def _members(self, depth: int) -> list[Candidate]:
+    def members(self, depth: int) -> list[Candidate]:
+        "The formulas that fewer than so many others beat, best score first."
         members = self.archive.members[self.archive.ranks < depth]
         members = members[order(members, self.prices)]
         return [
@@ -187,4 +204,4 @@ class Evolution:
         "The shortlist, and then the front and the formulas close behind it."
         shortlist = self.judge.shortlist()
         listed = {c.key for c in shortlist}
-        return shortlist + [c._replace(score=math.inf) for c in self._members(4) if c.key not in listed]
+        return shortlist + [c._replace(score=math.inf) for c in self.members(4) if c.key not in listed]

@@ -72,11 +72,15 @@ class Judge:
             tasks["score"][places] = total(self.criterion.complete(fits, tasks[places], terms[near]))
             self._enlist(formulas, tasks[places])
 
+    @property
+    def reach(self) -> float:
+        "The worst score that is listed."
+        return math.inf if self.leader is None else float(self.leader["score"] + 2 * IN_REACH)
+
     def _enlist(self, formulas: NDArray[Any], tasks: NDArray[Any]) -> None:
         if self.leader is None or tasks["score"].min() < self.leader["score"]:
             self.leader = tasks[tasks["score"].argmin()].copy()
-        reach = self.leader["score"] + 2 * IN_REACH
-        for task in tasks[tasks["score"] < reach]:
+        for task in tasks[tasks["score"] < self.reach]:
             if task["hash"] not in self.listed or task["score"] < self.listed[task["hash"]].score:
                 self.listed[task["hash"]] = self.candidate(formulas, task)
         if len(self.listed) > 2 * _MOST_LISTED:

@@ -11,17 +11,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Floats, Ints, spaced
-from ...formulas.programs import Node, Scope
 from ...formulas.records import MAX_VIEWS
 from ...kernels.interpreter import BLOCK
 from ...kernels.waiting import clock
-from ...operators import Op
 from ..budget import Phase
 from ..candidates import Candidate
 from ..engine import Engine
 from ..job import Job
 from .evolution import Evolution
-from ...selection.criterion import Criterion
+from .scouting import Scout
 
 # %% auto #0
 __all__ = ['NativeEngine']
@@ -34,17 +32,7 @@ _RESERVE_SECONDS, _RESERVE_SHARE = 0.06, 0.02  # To finish in, on small data
 _FINALISTS = 40  # About how many formulas are fitted to all the data
 
 
-def _evolution(job: Job, views: Ints, rows: int) -> Evolution:
-    "A search on some views, under the job's present noise."
-    fitter = job.finisher.fitter.quick(views, rows)
-    seeds = [Candidate((Node(Op.PARAM),), (scope,), np.full((len(views), 1), np.nan)) for scope in Scope]
-    leaves = [Node(Op.NUMBER), Node(Op.NUMBER, 1), Node(Op.INPUT)]
-    seeds += [Candidate((leaf,), (), np.empty((len(views), 0))) for leaf in leaves]
-    criterion = Criterion(fitter, np.arange(len(views)), job.settings.penalties)
-    return Evolution(criterion, job.settings, seeds, np.random.default_rng([fitter.seed, job.budget.spent]))
-
-
-def _breed(job: Job, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase) -> list[Candidate]:
+def _breed(scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase) -> list[Candidate]:
     "Search on some views. Candidates come and go with a row of values for each of the fitter's views."
 
     def widened(candidate: Candidate) -> Candidate:
@@ -52,14 +40,15 @@ def _breed(job: Job, views: Ints, rows: int, starts: Sequence[Candidate], phase:
         values[views] = candidate.values
         return candidate._replace(values=values)
 
-    budget, changed = job.budget, True
+    job, budget, changed = scout.job, scout.job.budget, True
     while changed:
-        evolution, changed, going = _evolution(job, views, rows), False, True
+        fitter, changed, going = job.finisher.fitter.quick(views, rows), False, True
+        evolution = Evolution(fitter, job.settings, np.random.default_rng([fitter.seed, budget.spent]))
         with budget.interruptible():
             given = [*(law for law in job.laws if law.score < math.inf), *starts]
             evolution.begin([start._replace(values=start.values[views]) for start in given], budget)
             while going and not changed:
-                going = evolution.advance(budget, phase, _FIRST_REVIEW + 2 * budget.spent)
+                going = scout.advance(evolution, views, phase, _FIRST_REVIEW + 2 * budget.spent)
                 changed = job.reconsider(list(map(widened, evolution.judge.shortlist()[:8])))
         with budget.interruptible():
             evolution.simplify(budget)
@@ -96,18 +85,20 @@ class NativeEngine(Engine):
     def evolve(self, job: Job) -> list[Candidate]:
         budget, ranked = job.budget, np.flatnonzero(job.finisher.ranked)
         budget.reserve = _RESERVE_SECONDS + _RESERVE_SHARE * (job.settings.time_limit or 0)
+        scout = Scout(job)
         lengths = job.finisher.views.lengths[ranked]
         if len(ranked) <= MAX_VIEWS and lengths.max() <= BLOCK and lengths.sum() <= _SECOND_POINTS:
-            return _breed(job, ranked, BLOCK, job.starts, Phase.SEARCHING)
+            return _breed(scout, ranked, BLOCK, job.starts, Phase.SEARCHING)
         views = ranked[spaced(len(ranked), _FIRST_VIEWS)]
-        found = _breed(job, views, _FIRST_ROWS, job.starts, Phase.SAMPLING)
+        found = _breed(scout, views, _FIRST_ROWS, job.starts, Phase.SAMPLING)
         if budget.interrupted or not found:
             return found
         with budget.interruptible():
             began, survey = clock(), job.finisher.fit(found[0], budget.deadline(Phase.SURVEYING))
             budget.reserve += _FINALISTS * (clock() - began)
-            if budget.left(Phase.SEARCHING) and math.isfinite(np.median(survey.losses)):
+            is_exact = (survey.losses <= 100 * job.finisher.fitter.data.spans["floor"]).all()
+            if not is_exact and budget.left(Phase.SEARCHING) and math.isfinite(np.median(survey.losses)):
                 views = _second_sample(job, views, survey.losses)
                 starts = [found[0]._replace(values=survey.source_values), *found[1:], *job.starts]
-                found = _breed(job, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING) or found
+                found = _breed(scout, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING) or found
         return found
