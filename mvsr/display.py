@@ -8,6 +8,7 @@ from __future__ import annotations
 import html
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -142,9 +143,20 @@ class Measurement:
         return f"${text}$" + f" ({self.remark})" * bool(self.remark)
 
 
-def values_latex(measurements: pd.DataFrame, r2: pd.Series[float]) -> str:
+_UNIT_SIGNS = {"µ": r"$\mu$", "μ": r"$\mu$", "Ω": r"$\Omega$", "°": r"$^\circ$", "Å": r"\AA{}"}
+
+
+def _unit_latex(unit: str) -> str:
+    pieces = re.split(r"\^([\w.]+|\([^()]*\))", unit)  # Every second one is a power.
+    pieces[::2] = (latex_text(piece).translate(str.maketrans(_UNIT_SIGNS)) for piece in pieces[::2])
+    pieces[1::2] = (rf"\textsuperscript{{{latex_text(piece.strip('()'))}}}" for piece in pieces[1::2])
+    return "".join(pieces)
+
+
+def values_latex(measurements: pd.DataFrame, r2: pd.Series[float], units: Mapping[str, str]) -> str:
     "A `tabular` of values with their errors."
-    rows = [["view", *(f"${formula_latex(sympy.Symbol(name))}$" for name in measurements.columns), "$R^2$"]]
+    after = {name: f" ({_unit_latex(unit)})" for name, unit in units.items()}
+    rows = [["view", *(f"${formula_latex(sympy.Symbol(n))}${after.get(str(n), '')}" for n in measurements), "$R^2$"]]
     for name, row, score in zip(measurements.index, measurements.to_numpy(), r2, strict=True):
         # The braces keep a name such as [a] from being read as an option of the line break before it.
         rows.append([f"{{{latex_text(str(name))}}}", *(each.latex() for each in row), f"{score:.4f}"])

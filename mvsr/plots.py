@@ -54,6 +54,7 @@ class Fitted(Protocol):
     def residuals(self) -> pd.DataFrame: ...
     @property
     def scores(self) -> pd.DataFrame: ...
+    def title(self, name: str) -> str: ...
     def predict(self, X: Any, view: Any = None) -> Floats: ...
     def band(self, X: Any, view: Any = None, prediction: bool = False, cl: float | None = None) -> Floats: ...
 
@@ -213,7 +214,7 @@ def plot_predictions(
     ax.set(xscale=scale["value"], yscale=scale["value"])
     ax.plot(*[[observed.min(), observed.max()]] * 2, color="0.3", linewidth=0.7)
     colouring.explain(ax, dots)
-    ax.set(xlabel=f"observed {plain(fit.views.target)}", ylabel="predicted")
+    ax.set(xlabel=f"observed {titled(fit.views, fit.views.target)}", ylabel="predicted")
     _title(ax, fit)
     return ax
 
@@ -240,7 +241,7 @@ def plot_parameters(fit: Fitted, ax: Axes | Iterable[Axes] | None = None, names:
     for panel, name in zip(panels, chosen, strict=True):
         column = values[name].dropna() if many else values[name]
         wide = column.min() > 0 and column.max() > 100 * column.min()
-        panel.set(xlabel=plain(name), xscale="log" if wide else "linear")
+        panel.set(xlabel=plain(fit.title(name)), xscale="log" if wide else "linear")
         if errors is None:
             panel.hist(column, list(np.geomspace(column.min(), column.max(), 31)) if wide else 30)
             panel.set_ylabel("views")
@@ -275,7 +276,8 @@ def plot_parting(
         title="formula (support)",
         fontsize="small",
     )
-    ax.set(xlabel=plain(first.views.inputs[along]), ylabel=plain(first.views.target), title=plain(f"view {view}"))
+    xlabel, ylabel = (titled(first.views, name) for name in (first.views.inputs[along], first.views.target))
+    ax.set(xlabel=xlabel, ylabel=ylabel, title=plain(f"view {view}"))
     return ax
 
 # %% ../nbs/api/plots.ipynb #9dce80db

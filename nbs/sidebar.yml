@@ -55,6 +55,8 @@ website:
               - api/views/containers.ipynb
               - api/views/naming.ipynb
               - api/views/descriptions.ipynb
+              - api/views/unit_text.ipynb
+              - api/views/dimensions.ipynb
               - api/views/reading.ipynb
               - api/views/sources.ipynb
               - api/views/cells.ipynb
@@ -80,6 +82,7 @@ website:
               - api/formulas/merging.ipynb
               - api/formulas/identifiability.ipynb
               - api/formulas/tidying.ipynb
+              - api/formulas/carrying.ipynb
               - api/formulas/parametrizing.ipynb
               - api/formulas/laws.ipynb
           - section: Kernels

@@ -33,6 +33,7 @@ from .spreads import population_table
 from .traces import trace_of
 from .uncertainty import ONE_SIGMA, Uncertainty
 from .ways import Ways, labels_of
+from ..formulas.carrying import parameter_units
 from ..formulas.definitions import Functions
 from ..formulas.laws import Law
 from ..formulas.model import Model
@@ -158,6 +159,23 @@ class Fit:
     def values(self) -> pd.DataFrame:
         "A row for each view, and a column for each parameter."
         return self._frame(self._tidied[1])
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The unit of each parameter, as text in the symbols of the columns' units. A pure number has `""`.
+
+        `[x]` stands for the unit of a column `x` that has none declared.
+        """
+        return parameter_units(self.model, self.views)
+
+    @cached_property
+    def shown_units(self) -> dict[str, str]:
+        "Internal: the units that follow from declared ones alone, and so go into tables and plots."
+        return {name: unit for name, unit in self.units.items() if unit and "[" not in unit} if self.views.units else {}
+
+    def title(self, name: str) -> str:
+        "Internal: a parameter's name, with its unit."
+        return f"{name} ({self.shown_units[name]})" if name in self.shown_units else name
 
     def _setting(self, X: Any, view: Any, covariates: Any) -> Setting:
         is_new = view is None and len(self.views) > 1 and (covariates is not None or not self.n_params)
@@ -353,10 +371,12 @@ class Fit:
         return _substituted(expr, dict(zip(names, [*numbers, *symbols], strict=True)))
 
     def table(self) -> pd.DataFrame:
-        "For each view: the covariates, the values, each followed by its error, and the scores."
+        "For each view: the covariates, the values, each followed by its error, the scores, and any units."
         values, errors = self.values, self.errors
         pairs = [column for name in values for column in (values[name], errors[name].rename(f"{name} error"))]
-        return beside(self.views.covariates, beside(pd.concat([values[[]], *pairs], axis=1), self.scores))
+        units = pd.DataFrame({f"{name} unit": unit for name, unit in self.shown_units.items()}, values.index)
+        numbers = beside(pd.concat([values[[]], *pairs], axis=1), self.scores)
+        return beside(self.views.covariates, beside(numbers, units))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fit, with its data, as JSON that `mvsr.load` reads.
@@ -374,7 +394,7 @@ class Fit:
 
     def to_latex(self) -> str:
         "The values and their errors as a LaTeX table."
-        return display.values_latex(self._frame(measurements(self.uncertainty)), self.scores["r2"])
+        return display.values_latex(self._frame(measurements(self.uncertainty)), self.scores["r2"], self.shown_units)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw data, curves and residuals; if several inputs vary in a view, predicted against observed.
@@ -401,7 +421,8 @@ class Fit:
         )
         if not chosen:
             raise ValueError("No parameter differs among the views, so there is nothing to plot.")
-        return draw_traces([trace_of(self, self.explanation, name, against) for name in chosen], self.views, ax)
+        traces = [trace_of(self, self.explanation, name, against) for name in chosen]
+        return draw_traces([each._replace(parameter=basis.title(each.parameter)) for each in traces], self.views, ax)
 
     def plot_collapse(self, ax: Any = None, color: str | bool = True) -> Any:
         """Draw up to 60 views on one curve, each scaled or shifted as the law says.
@@ -420,6 +441,7 @@ class Fit:
     def _summary(self, errors: bool = True) -> pd.DataFrame:
         cells = self._frame(measurements(self.uncertainty)).map(lambda each: each.text(errors))
         cells = cells.drop(columns=list(self.model.shared) if self.explanation else [])  # The notes have them.
+        cells = cells.rename(columns=self.title)
         return beside(self.views.covariates.iloc[:, :_SHOWN_COVARIATES], beside(cells, self.scores))
 
     def _notes(self, errors: bool = True) -> list[str]:
@@ -428,7 +450,7 @@ class Fit:
         if self.explanation:
             notes += [each.note(name) for name, each in self.explanation.dependences.items()]
             first = dict(zip(self.model.parameters, measurements(self.uncertainty)[0], strict=True))
-            notes += [f"{name}: {first[name].text(errors)}" for name in self.model.shared]
+            notes += [f"{self.title(name)}: {first[name].text(errors)}" for name in self.model.shared]
         elif self.model.shared or self.model.grouped:
             sharers = {"by all views": list(self.model.shared)}
             for name, by in self.model.grouped:
