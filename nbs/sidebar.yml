@@ -166,6 +166,7 @@ website:
               - api/searching/options.ipynb
               - api/searching/demands.ipynb
               - api/searching/rules.ipynb
+              - api/searching/similarity.ipynb
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
               - api/searching/finishing.ipynb

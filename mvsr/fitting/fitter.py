@@ -68,9 +68,11 @@ class Fitter:
         seed: int = 0,
         demands: NDArray[Any] | None = None,  # What a tame fit must meet
         works: list[Record] | None = None,  # Those of another fitter, which is not at work at the same time
+        units: tuple[str, ...] = (),  # Of the inputs and the target, as text
     ) -> None:
         self.views, self.objective, self.pool, self.seed = views, objective, pool, seed
         self.data = objective.pack(views)
+        self.units = units or ("",) * (len(self.data.demands) + 1)
         if demands is not None:
             self.data.demands[:] = demands
         long = self.data.spans["rows"].max() > _SAMPLE_ROWS
@@ -79,7 +81,16 @@ class Fitter:
 
     def under(self, objective: Objective, views: Sequence[View] | None = None) -> Fitter:
         "The same fitter with another objective, and perhaps other views."
-        return Fitter(views or self.views, objective, self.pool, self.threads, self.seed, self.data.demands, self.works)
+        return Fitter(
+            views or self.views,
+            objective,
+            self.pool,
+            self.threads,
+            self.seed,
+            self.data.demands,
+            self.works,
+            self.units,
+        )
 
     def of(self, views: Sequence[View]) -> Fitter:
         "A fitter with the same threads for quite other data, by least squares."

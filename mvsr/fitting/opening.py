@@ -49,7 +49,7 @@ def open_fitter(
         stack.callback(impatient.clear)
         pool = stack.enter_context(ThreadPoolExecutor(threads))
         with np.errstate(all="ignore"):
-            fitter = Fitter(list(views.values()), objective, pool, threads, seed, demands)
+            fitter = Fitter(list(views.values()), objective, pool, threads, seed, demands, None, views.column_units)
         _check_targets(views, fitter.data.spans["low"], fitter.data.spans["high"])
         try:
             yield fitter

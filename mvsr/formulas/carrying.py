@@ -15,6 +15,7 @@ from .model import Model
 from .programs import slots, subprograms, to_sympy
 from ..operators import ARITY, DEGREES, UNITS, Op, Units
 from ..views.containers import Views
+from ..views.dimensions import Dimensions
 from ..views.headings import parted
 from ..views.unit_text import powers_of, unit_text
 
@@ -64,6 +65,12 @@ def _substituted(unit: _Unit, known: Mapping[Any, _Unit]) -> _Unit:
     return unit
 
 
+def _cancels(unit: str) -> bool:
+    "Whether a unit is exactly 1, as `N s^2/(kg m)` is."
+    powers, sizes, declared = Dimensions.of((unit,))
+    return bool(declared[0] and not powers.any() and abs(sizes[0]) < 1e-9)
+
+
 def parameter_units(model: Model, views: Views) -> dict[str, str]:
     "The unit of each parameter, as text."
     known, units = dict[Any, _Unit](), {}
@@ -79,5 +86,6 @@ def parameter_units(model: Model, views: Views) -> dict[str, str]:
             text = views.units.get(column)
             for symbol, exponent in (powers_of(text) if text else {f"[{parted(column)[0]}]": 1}).items():
                 powers[symbol] += power * sympy.Rational(exponent)
-        units[name] = unit_text({symbol: power for symbol, power in powers.items() if power != 0})
+        left = {symbol: power for symbol, power in powers.items() if power != 0}
+        units[name] = "" if len(left) > 2 and _cancels(unit_text(left)) else unit_text(left)
     return units

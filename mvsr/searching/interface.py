@@ -32,6 +32,7 @@ from .registry import engine_of
 from .regrouping import regrouped
 from .result import SearchResult
 from .rules import check_start
+from .similarity import check_pure_constants, suits_pure_constants
 from ..selection.complexity import complexity_of
 from ..threads import in_worker
 from ..views.containers import DataWarning, Views
@@ -64,6 +65,8 @@ def _starts(views: Views, settings: Settings, fitter: Fitter) -> Iterator[Candid
         if not isinstance(start, SearchResult):
             model, values = as_model(start, views, settings.operators or ())
             program = check_start(model, settings)
+            if settings.pure_constants and not suits_pure_constants(model.program, views):
+                raise ValueError(f"The starting formula {model} needs a constant that has a unit.")
             values = fitter.fit(model.program, Parameters.of(model), values, 32, tame=True)[0]
             yield Candidate(program, model.scopes, values, math.inf, complexity_of(program, len(views.inputs)))
             continue
@@ -86,6 +89,8 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
     began, settings = clock(), Settings.given(operators=operators, **options)
     engine, views = engine_of(settings), read_views(views)
     settings = _suited(engine.complete(settings, views), views)
+    if settings.pure_constants:
+        check_pure_constants(views)
     budget, laws = (
         Budget(settings.time_limit, settings.max_evaluations, began),
         known_laws(views, settings, operators is None),

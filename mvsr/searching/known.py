@@ -28,6 +28,7 @@ from ..operators import Op
 from .candidates import Candidate
 from .options import Settings
 from .rules import RULES, broken_rule, pack_rules, respelled
+from .similarity import suits_pure_constants
 from ..selection.complexity import complexity_of, named_complexities
 from ..selection.criterion import Criterion
 from ..selection.prices import penalty
@@ -57,6 +58,8 @@ def _own(name: str, formula: str, views: Views, settings: Settings) -> Law:
     rules.allowed = -1
     if fault := broken_rule(model.program_with(settings.operator_set.functions), model.scopes, rules):
         raise ValueError(f"The law {name!r} {fault}.")
+    if settings.pure_constants and not suits_pure_constants(model.program, views):
+        raise ValueError(f"The law {name!r} needs a constant that has a unit.")
     return Law(name, formula, views.inputs, tuple(range(len(views.inputs))), model.parameters, definitions)
 
 
@@ -73,6 +76,7 @@ def known_laws(views: Views, settings: Settings, any_operator: bool) -> list[Can
     lengths = named_complexities(written[: len(own)], written[len(own) :])
     permits = [True] * len(own) + _allowed(inputs, rules.tobytes())
     for (law, program, _), nats, allowed in zip(laws, lengths, permits, strict=True):
+        allowed = allowed and (not settings.pure_constants or suits_pure_constants(program, views))
         if allowed and len(scopes := law.model.scopes) >= settings.min_params:
             found.append(Candidate(program, scopes, np.full((len(views), len(scopes)), np.nan), math.inf, nats, law))
     return sorted(found, key=lambda c: (c.law not in own, c.complexity))

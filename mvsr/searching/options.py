@@ -52,6 +52,12 @@ def _check_known(name: str, given: Any) -> bool | dict[str, str]:
     return bool(given)
 
 
+def _check_flag(name: str, given: Any) -> bool:
+    if not isinstance(given, bool | np.bool_):
+        raise ValueError(f"{name} is True or False, not {given!r}.")
+    return bool(given)
+
+
 def _known_word(word: str) -> tuple[str, str] | None:
     if word == "no":
         return None
@@ -111,6 +117,12 @@ class Settings(CommonOptions):
         f"What a formula must be in every view, along every input or, in a mapping, along some: {', '.join(SHAPES)}.",
         check_shape,
         Words(str, "[NAME=]SHAPE", gather_shapes),
+    )
+    pure_constants: bool = option(
+        False,
+        "Whether all parameters and constants are pure numbers. Every column then needs a unit.",
+        _check_flag,
+        Words(bool),
     )
     start: Any = option(
         (),

@@ -5,6 +5,8 @@
 # %% ../../nbs/api/searching/rules.ipynb #b67f56fe
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Record, new_record
@@ -15,13 +17,18 @@ from ..operators import ARITY, DEGREES, OPERATORS, Op
 from .options import Settings
 
 # %% auto #0
-__all__ = ['RULES', 'pack_rules', 'nearest_literal', 'obeys', 'respelled', 'broken_rule', 'check_start']
+__all__ = ['MOST_ATOMS', 'RULES', 'pack_rules', 'offer_atoms', 'nearest_literal', 'obeys', 'respelled', 'broken_rule',
+           'check_start']
 
 # %% ../../nbs/api/searching/rules.ipynb #d4270997
+MOST_ATOMS, _ATOM_NODES = 32, 32
 RULES = np.dtype(
     [(name, "i8") for name in ("allowed", "max_size", "min_params", "max_params", "max_shared", "inputs")]
     + [("operators", "i8", (3, len(Op))), ("counts", "i8", 3)]  # The allowed ones of each arity
     + [("forbidden", "i8", len(Op))]  # For each operator, those that may not occur below it
+    # Programs that an edit writes in the place of an input, and how often
+    + [("atom", [("length", "i8"), ("op", "i8", _ATOM_NODES), ("arg", "f8", _ATOM_NODES)], MOST_ATOMS)]
+    + [("atoms", "i8"), ("atom_share", "f8")]
 )
 _IMPLIED = {Op.SUB: (Op.ADD, Op.NEG), Op.DIV: (Op.MUL,)}
 
@@ -42,6 +49,15 @@ def pack_rules(settings: Settings, inputs: int) -> Record:
     return rules
 
 # %% ../../nbs/api/searching/rules.ipynb #b710a3ff
+def offer_atoms(rules: Record, programs: Sequence[Program], share: float) -> None:
+    "Let the first few of some programs stand for a share of the inputs that edits write."
+    programs = [program for program in programs if len(program) <= _ATOM_NODES][:MOST_ATOMS]
+    rules.atoms, rules.atom_share = len(programs), share * bool(programs)
+    for atom, program in zip(rules["atom"], programs, strict=False):
+        atom["length"] = len(program)
+        atom["op"][: len(program)], atom["arg"][: len(program)] = zip(*program, strict=True)
+
+
 def nearest_literal(value: float) -> float:
     "The closest number that a formula may hold."
     return float(

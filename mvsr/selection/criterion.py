@@ -31,7 +31,7 @@ from ..kernels.packing import Data, sample
 from ..operators import Op
 from .dominance import STANDING
 from .prices import DIGIT, Prices
-from .units import assumptions, large_exponents
+from .units import assumptions, changes_of, large_exponents
 from .wildness import wildness
 
 # %% auto #0
@@ -47,12 +47,17 @@ _MOST_VIEWS, _MOST_ROWS = 256, 2**14  # Of more, a sample gives every term but t
 
 @entry
 def _inspect_all(
-    counter: Ints, scratch: tuple[Record, Record], hearing: Hearing, probed: tuple[Data, Ints], fits: Fits, out: Floats
+    counter: Ints,
+    scratch: tuple[Record, Record],
+    hearing: Hearing,
+    probed: tuple[Data, Ints, Floats],
+    fits: Fits,
+    out: Floats,
 ) -> None:
     (work, spare), task = scratch, next_task(counter)
     while task < len(out):
         formula, values = fits.formulas[fits.slots[task]], fits.values[task]
-        out[task, 0] = assumptions(work, spare, formula, probed[0], probed[1], values)
+        out[task, 0], out[task, 3] = assumptions(work, spare, formula, probed[0], probed[1], values, probed[2])
         out[task, 1] = wildness(work.tape, formula, hearing.data, hearing.trails, values)
         out[task, 2] = large_exponents(work.tape, formula, hearing.data, values)
         task = next_task(counter)
@@ -83,7 +88,8 @@ class Criterion:
         self.observations = self.hearing.weight * rows.sum()
         # An assumption stands for a factor that is the same in every view.
         self.per_assumption = DIGIT + self.hearing.weight * (len(rows) - 1) / 2
-        self._probed = sample(data, np.arange(len(rows)), _PROBED_ROWS), np.argsort(-rows, kind="stable")[:2].copy()
+        longest = np.argsort(-rows, kind="stable")[:2].copy()
+        self._probed = sample(data, np.arange(len(rows)), _PROBED_ROWS), longest, changes_of(fitter.units)
         self._scratches = [(work, new_record(FORMULA)) for work in fitter.works]
         self._ledgers: dict[int, list[Ledger]] = {}
 
@@ -102,12 +108,21 @@ class Criterion:
         else:
             run_tasks(self.fitter.pool, function, scratches, args)
 
-    def form(self, fits: Fits, standings: NDArray[Any]) -> NDArray[Any]:
-        "The terms that do not read the residuals."
-        terms, found = np.zeros(len(standings), TERMS), np.empty((len(standings), 3))
+    def _inspected(self, fits: Fits) -> Floats:
+        found = np.empty((len(fits.slots), 4))
         self._run(_inspect_all, self._scratches, self.hearing, self._probed, fits, found)
+        return found
+
+    def breaches(self, fit: Fit) -> int:
+        "How many of a fit's assumptions the declared units show to be false."
+        return int(self._inspected(self._as_fits(fit))[0, 3])
+
+    def form(self, fits: Fits, standings: NDArray[Any], breaches: float = math.inf) -> NDArray[Any]:
+        "The terms that do not read the residuals. That for units is infinite with more than so many `breaches`."
+        terms = np.zeros(len(standings), TERMS)
         terms["formula"], terms["noise"] = standings["complexity"], noise_price(self.fitter.objective)
-        assumed, wild, exponents = found.T
+        assumed, wild, exponents, false = self._inspected(fits).T
+        assumed[false > breaches] = math.inf
         terms["units"], terms["wildness"] = self.per_assumption * assumed + exponents, self.hearing.weight * wild
         for cost, penalty in zip(("size", "params"), self.penalties, strict=True):
             terms["penalties"] += self.observations / 2 * (penalty or 0) * standings[cost]
@@ -135,18 +150,20 @@ class Criterion:
             terms["streaks"] *= self.fitter.objective.aggregate == "geometric"
         return terms
 
+    def _as_fits(self, fit: Fit) -> Fits:
+        program = recoded(fit.program, fit.functions or {})
+        return Fits.one(program, fit.source_parameters, fit.source_values[self.views], fit.losses[self.views])
+
     def terms(self, fit: Fit) -> NDArray[Any]:
         "The terms of a fit of the fitter's views, which has its complexity set."
-        program = recoded(fit.program, fit.functions or {})
-        fits = Fits.one(program, fit.source_parameters, fit.source_values[self.views], fit.losses[self.views])
-        standings = np.zeros(1, STANDING)
+        fits, standings = self._as_fits(fit), np.zeros(1, STANDING)
         standings["complexity"], standings["params"], standings["loss"] = fit.complexity, fit.n_params, fit.loss
         standings["shared"], standings["size"] = fit.n_shared, fit.size if self.penalties[0] else 0
         terms = self.complete(fits, standings, self.form(fits, standings), bool(fit.law))
         if fit.source_parameters.is_grouped:
             fitted = list(self.fitter.views), fit.source_values, fit.losses, self.fitter.objective
             terms["values"] += self.hearing.view_weight * groups_cost(
-                Uncertainty(program, fit.source_parameters, *fitted)
+                Uncertainty(recoded(fit.program, fit.functions or {}), fit.source_parameters, *fitted)
             )
         return terms
 

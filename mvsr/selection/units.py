@@ -7,19 +7,22 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from ..arrays import Floats, Ints, Record
 from ..fitting.solver import LEAST_SQUARES, linearise_block, step
 from ..formulas.programs import LARGEST_LITERAL, MAX_NODES, MAX_PARAMS
 from ..kernels.interpreter import run_node
 from ..kernels.intervals import number_inputs
-from ..kernels.jit import inlined
+from ..kernels.jit import inlined, kernel
 from ..kernels.packing import Data
 from ..kernels.trees import append, prepare
 from ..kernels.vectors import copy, fill
 from ..operators import Op
+from ..views.dimensions import Dimensions
 
 # %% auto #0
-__all__ = ['assumptions', 'large_exponents']
+__all__ = ['assumptions', 'changes_of', 'large_exponents']
 
 # %% ../../nbs/api/selection/units.ipynb #3eec3202
 _NEW = 1e-9  # The least share of a slope's square that counts as a new direction, well clear of rounding
@@ -38,28 +41,63 @@ def _with_factors(out: Record, formula: Record, tape: Record) -> None:
     append(out, Op.MUL, 0.0)
 
 
+@kernel
+def _combine(work: Record, formula: Record, k: int, changes: Floats) -> tuple[int, int]:
+    "After the `k` slopes, add one for each change of the declared units. Returns how many, and all that count."
+    normal, shares, moving = work.solver.normal, work.solver.theta, (1 << k) - 1
+    count = min(len(changes) - 1, MAX_PARAMS - k)
+    for row in range(count):
+        fill(shares, 0.0, k)
+        for node in range(formula.length + 1):
+            is_result = node == formula.length
+            p = k - 1 if is_result else formula.params + work.tape.input_order[node]
+            if is_result or (formula.op[node] == Op.INPUT and p < k - 1):
+                column = changes.shape[1] - 1 if is_result else int(formula.arg[node])
+                shares[p] = changes[row, column] * (-1 if is_result else 1)
+                moving &= ~(int(changes[-1, column]) << p)
+        new, whole, parts = k + row, 0.0, 0.0
+        for q in range(new):
+            normal[new, q] = 0.0
+            for p in range(formula.params, k):
+                normal[new, q] += shares[p] * normal[max(p, q), min(p, q)]
+        for p in range(formula.params, k):
+            whole, parts = whole + shares[p] * normal[new, p], parts + shares[p] ** 2 * normal[p, p]
+        normal[new, new], work.solver.gradient[new], work.solver.curvature[new] = whole, 0.0, parts
+        moving |= int(whole > _NEW * parts) << new
+    return count, moving
+
+
 @inlined
-def assumptions(work: Record, spare: Record, formula: Record, data: Data, views: Ints, values: Floats) -> int:
-    "The number of a fitted formula's assumptions, as seen in some views. `spare` is a formula record to work in."
-    solver, most = work.solver, 0
+def assumptions(
+    work: Record, spare: Record, formula: Record, data: Data, views: Ints, values: Floats, changes: Floats
+) -> tuple[int, int]:
+    "How many assumptions a fitted formula makes in some views, and how many are false. `spare` is scratch."
+    solver, most, most_false = work.solver, 0, 0
     _with_factors(spare, formula, work.tape)
     if spare.length == MAX_NODES or formula.params == MAX_PARAMS:
-        return 0
+        return 0, 0
     prepare(work.tape.tree, spare)
+    k = spare.params
     for view in views:
-        fill(solver.theta, 1.0, spare.params)
+        fill(solver.theta, 1.0, k)
         copy(solver.theta, values[view], formula.params)
-        if (
-            linearise_block(work, spare, data, view, data.spans[view].start, solver.theta, LEAST_SQUARES, True)
-            < math.inf
-        ):
-            step(solver, solver.normal, solver.gradient, spare.params, -1, 0, 0.0)
-            count = 0
+        start = data.spans[view].start
+        if linearise_block(work, spare, data, view, start, solver.theta, LEAST_SQUARES, True) < math.inf:
+            added, moving = _combine(work, formula, k, changes)
+            step(solver, solver.normal, solver.gradient, k + added, moving, 0, 0.0)
+            count = false = 0
             for j in range(solver.rank):
                 p = solver.active[j]
-                count += p >= formula.params and solver.pivot[j] > _NEW * solver.normal[p, p]
-            most = max(most, count)
-    return most
+                size = solver.normal[p, p] if p < k else solver.curvature[p]
+                is_new = p >= formula.params and solver.pivot[j] > _NEW * size
+                count, false = count + is_new, false + (is_new and k <= p < k + len(changes) - 2)
+            most, most_false = max(most, count), max(most_false, false)
+    return most, most_false
+
+
+def changes_of(units: tuple[str, ...]) -> Floats:
+    "For `assumptions`: a row for each base dimension, one for the sizes of the units, and 1 where they are declared."
+    return np.vstack(Dimensions.of(units))
 
 # %% ../../nbs/api/selection/units.ipynb #92084186
 @inlined

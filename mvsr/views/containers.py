@@ -160,6 +160,11 @@ class Views(Mapping[Name, View]):
         return [name for name in self.inputs if name in self.described]
 
     @property
+    def column_units(self) -> tuple[str, ...]:
+        "Internal: the unit of each input, and of the target. It is empty where there is none."
+        return tuple(self.units.get(name, "") for name in (*self.inputs, self.target))
+
+    @property
     def numeric(self) -> list[str]:
         "Internal: the covariates that are numbers."
         return [name for name, column in self.described.items() if column.dtype == float]

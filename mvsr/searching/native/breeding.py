@@ -23,6 +23,7 @@ from .expansion import expand
 from .racing import Race, assess
 from .variation import EDIT, SHRINK, edit
 from ..rules import obeys
+from ..similarity import is_homogeneous
 from ...selection.complexity import complexity
 from ...selection.dominance import STANDING
 from ...selection.prices import Prices, penalty
@@ -41,7 +42,7 @@ TASK = np.dtype(
         ("score", "f8"),
     ]  # The part of the complexity that only the fit shows; infinite unless it is judged
 )
-_penalty = compiled(penalty)
+_penalty, _is_homogeneous = compiled(penalty), compiled(is_homogeneous)
 
 
 class Scratch(NamedTuple):
@@ -68,6 +69,7 @@ class Context(NamedTuple):
     pooled: Mask  # By number of parameters; see `solve_jointly`
     prices: Prices
     rows: Floats
+    dimensions: Floats  # For `is_homogeneous`; empty unless constants are pure
     run: int
 
 # %% ../../../nbs/api/searching/native/breeding.ipynb #24e3793f
@@ -150,7 +152,8 @@ def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
             and shared <= rules.max_shared
             and child.params - shared <= rules.max_params
         ):
-            return obeys(editor.tree, child, rules)
+            is_sound = not len(context.dimensions) or _is_homogeneous(child, context.dimensions, spare.arg)
+            return is_sound and obeys(editor.tree, child, rules)
         edit(editor, child, donor, spare, context.edits, SHRINK, rules, pool.views)
     return False
 

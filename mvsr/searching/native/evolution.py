@@ -16,7 +16,7 @@ from ...arrays import new_record
 from ...fitting.aggregates import AGGREGATES
 from ...fitting.fitter import Fitter
 from ...fitting.workspace import new_workspace
-from ...formulas.programs import Node, Scope
+from ...formulas.programs import Node, Program, Scope
 from ...formulas.records import FORMULA, write_program
 from ...kernels.jit import run_tasks
 from ...kernels.rewriting import POOL
@@ -29,7 +29,8 @@ from .expansion import pack_bodies
 from .judging import Judge
 from .variation import EDITOR, pack_edits
 from ..options import Settings
-from ..rules import nearest_literal, pack_rules
+from ..rules import nearest_literal, offer_atoms, pack_rules, respelled
+from ..similarity import dimension_numbers, product_program, similarity_of
 from ...selection.criterion import Criterion
 from ...selection.dominance import new_cells, order
 
@@ -59,6 +60,15 @@ def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
 
 # %% ../../../nbs/api/searching/native/evolution.ipynb #10336531
 _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given up
+_GROUP_SHARES, _SCALES = (0.2, 0.7), 8  # Of the inputs that edits write, without and with pure constants
+
+
+def _seeds(scales: Sequence[Program], views: int) -> list[Candidate]:
+    "What a run starts from: each kind of leaf, and some products that have the target's unit."
+    parameter, leaves = Node(Op.PARAM), [(Node(Op.NUMBER),), (Node(Op.NUMBER, 1),), (Node(Op.INPUT),)]
+    fitted = [(parameter,), *((parameter, *scale, Node(Op.MUL)) for scale in scales)]
+    seeds = [Candidate(program, (scope,), np.full((views, 1), np.nan)) for program in fitted for scope in Scope]
+    return seeds + [Candidate(program, (), np.empty((views, 0))) for program in [*leaves, *scales]]
 
 
 class Evolution:
@@ -67,10 +77,11 @@ class Evolution:
     def __init__(self, fitter: Fitter, settings: Settings, rng: np.random.Generator) -> None:
         views = len(fitter.views)
         criterion = Criterion(fitter, np.arange(views), settings.penalties)
-        seeds = [Candidate((Node(Op.PARAM),), (scope,), np.full((views, 1), np.nan)) for scope in Scope]
-        leaves = [Node(Op.NUMBER), Node(Op.NUMBER, 1), Node(Op.INPUT)]
-        seeds += [Candidate((leaf,), (), np.empty((views, 0))) for leaf in leaves]
-        data = criterion.hearing.data
+        data, similarity = criterion.hearing.data, similarity_of(fitter.units)
+        rules = pack_rules(settings, inputs=len(data.table) - 2)
+        groups, scales = ([respelled(product_program(row), rules.allowed) for row in rows] for rows in similarity)
+        offer_atoms(rules, groups, _GROUP_SHARES[settings.pure_constants])
+        seeds = _seeds(scales[:_SCALES], views)
         self.data, self.settings, self.seeds, self.rng, self.pool = data, settings, seeds, rng, fitter.pool
         self.judge, self.prices = Judge(criterion, settings), criterion.prices
         self.bred, self.improved, self.record = 0, 0, math.inf  # Of this run: candidates, last gain, best estimate
@@ -85,7 +96,6 @@ class Evolution:
         self.archive, self.elite = (
             Archive(self.prices.lenient(), new_cells(*caps), settings.min_params) for _ in range(2)
         )
-        rules = pack_rules(settings, inputs=len(data.table) - 2)
         aggregate = int(AGGREGATES[settings.objective.aggregate])
         seen, edits = np.zeros(2**21, np.uint64), pack_edits(rules.allowed, settings.max_shared > 0)
         self.context = Context(
@@ -99,6 +109,7 @@ class Evolution:
             pooled,
             self.archive.prices,
             data.spans["rows"].astype(float),
+            dimension_numbers(fitter.units) if settings.pure_constants else np.empty(0),
             0,
         )
 

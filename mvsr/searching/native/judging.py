@@ -62,7 +62,9 @@ class Judge:
         places = np.flatnonzero(tasks["loss"] < math.inf)
         if not len(places):
             return
-        terms = self.criterion.form(self._fits(formulas, tasks["slot"][places]), tasks[places])
+        terms = self.criterion.form(self._fits(formulas, tasks["slot"][places]), tasks[places], 0)
+        tasks["loss"][places[terms["units"] == math.inf]] = math.inf
+        places, terms = (each[terms["units"] < math.inf] for each in (places, terms))
         tasks["charges"][places] = terms["units"] + terms["wildness"]
         tasks["complexity"][places] += tasks["charges"][places]
         near = self._in_reach(tasks[places])

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -25,6 +25,7 @@ from ..sketching.groups import Reduction
 from ..sketching.sampling import Subject
 from ..sketching.sketcher import Sketcher
 from ..sketching.writing import sketched, written
+from ...views.dimensions import Dimensions
 
 # %% auto #0
 __all__ = ['Scout']
@@ -42,22 +43,27 @@ class Scout:
     "Takes turns with an evolution, and offers it what sketching finds."
 
     def __init__(self, job: Job) -> None:
-        self.job, self.budget, self.counted = job, job.budget, 0
+        self.job, self.budget, self.counted, self.runs = job, job.budget, 0, 0
         self.credit, self.share = -_HEAD_START * _LEADING, _LEADING
-        self.subject = Subject.of(job.finisher.fitter.views, np.flatnonzero(job.finisher.ranked))
+        self.sketchers: dict[int, Sketcher] = {}
+        fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
+        dimensions = Dimensions.of(fitter.units)
+        kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
+        self.subjects = [each for kind in chain(*kinds) if (each := Subject.of(fitter.views, ranked, kind))]
 
-    @cached_property
+    @property
     def sketcher(self) -> Sketcher:
-        "The search among sketches."
-        codes, fitter = self.job.settings.operator_set.codes, self.job.finisher.fitter
-        functions = [op for op in codes if op in BY_CODE and ARITY[op] == 1 and UNITS[op] == Units.PURE]
-        assert self.subject
-        return Sketcher(self.subject, functions, fitter.pool, fitter.threads, fitter.seed)
+        "The search among sketches whose run it is."
+        if (i := self.runs % len(self.subjects)) not in self.sketchers:
+            codes, fitter = self.job.settings.operator_set.codes, self.job.finisher.fitter
+            functions = [op for op in codes if op in BY_CODE and ARITY[op] == 1 and UNITS[op] == Units.PURE]
+            self.sketchers[i] = Sketcher(self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed)
+        return self.sketchers[i]
 
-    def _candidates(self, views: Ints) -> list[Candidate]:
-        subject, found = self.sketcher.subject, {}
+    def _candidates(self, sketcher: Sketcher, views: Ints) -> list[Candidate]:
+        subject, found = sketcher.subject, {}
         allowed = pack_rules(self.job.settings, 0).allowed
-        for sketch in self.sketcher.front[:5]:
+        for sketch in sketcher.front[:5]:
             for tolerance in _TOLERANCES[: 1 if sketch.loss < 1e-12 else None]:
                 program, known = written(sketch.term, subject, tolerance)
                 values = np.full((len(self.job.finisher.views), known.shape[1]), np.nan)
@@ -79,7 +85,9 @@ class Scout:
         fitter = self.job.finisher.fitter.of(reduction.views(sample))
         fitter = fitter.quick(np.arange(sample.views), max(_REDUCED_ROWS // sample.views, 32))
         evolution = Evolution(
-            fitter, replace(settings, max_shared=0, min_params=0, max_size=min(settings.max_size, 24)), sketcher.rng
+            fitter,
+            replace(settings, max_shared=0, min_params=0, pure_constants=False, max_size=min(settings.max_size, 24)),
+            sketcher.rng,
         )
         budget = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
         evolution.begin([], budget)
@@ -101,24 +109,26 @@ class Scout:
             if not sketcher.is_exact:
                 self._reduce(phase)
             sketcher.prune()
-            self.share = _LEADING if evolution.offer(self._candidates(views), self.budget) else _TRAILING
+            self.share = _LEADING if evolution.offer(self._candidates(sketcher, views), self.budget) else _TRAILING
             sketcher.begin()
+            self.runs += 1
         else:
             sketcher.step()
-        self._spend(_WORTH * (sketcher.easel.fits - self.counted), sketcher.easel.fits - self.counted)
-        self.counted = sketcher.easel.fits
+        new = sum(each.easel.fits for each in self.sketchers.values()) - self.counted
+        self._spend(_WORTH * new, new)
+        self.counted += new
 
     def advance(self, evolution: Evolution, views: Ints, phase: Phase, until: float) -> bool:
         "As `Evolution.advance`. The evolution is on some of the job's views."
         budget = self.budget
         with np.errstate(all="ignore"), _BLAS.limit(limits=1):
-            while self.subject and budget.spent < until and not evolution.is_exact:
+            while self.subjects and budget.spent < until and not evolution.is_exact:
                 if self.credit > 0 and budget.left(phase) > 100 * _WORTH:
                     self._turn(evolution, views, phase)
                 elif evolution.advance(budget, phase, (before := budget.spent) + _TURN):
                     self.credit += self.share * (budget.spent - before)
                 else:
-                    if self.counted:
-                        evolution.offer(self._candidates(views), Budget(None, None))
+                    for sketcher in self.sketchers.values():
+                        evolution.offer(self._candidates(sketcher, views), Budget(None, None))
                     return False
         return evolution.advance(budget, phase, until)

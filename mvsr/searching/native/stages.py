@@ -77,6 +77,7 @@ class NativeEngine(Engine):
             "known",
             "domain",
             "shape",
+            "pure_constants",
         ),
         *("loss", "aggregate", "size_penalty", "param_penalty", "time_limit", "max_evaluations", "seed", "n_jobs"),
     }

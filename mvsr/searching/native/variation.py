@@ -242,6 +242,10 @@ def _spell(editor: Record, word: int, out: Record, formula: Record, site: int, r
     elif word == Word.t or word == Word.a or word == Word.b or word == Word.e:
         last = site if word == Word.t else editor.tree.left[site] if word == Word.a else site - 1
         _append_subtree(out, formula, below(editor, formula.length) if word == Word.e else last, 0)
+    elif word == Word.x and rules.atoms and uniform(editor) < rules.atom_share:
+        atom = rules.atom[below(editor, rules.atoms)]
+        for node in range(atom.length):
+            append(out, atom.op[node], atom.arg[node])
     elif word == Word.x:
         # Among many inputs, those in use are the likelier to matter.
         used = _pick(editor, formula, Site.INPUT) if rules.inputs > 2 and uniform(editor) < 0.4 else -1

@@ -41,6 +41,7 @@ class Sample(NamedTuple):
     weights: Floats
     inputs: int
     views: int
+    dimensions: Floats  # Of the inputs and the target, times a stiffness; no rows, if constants may have units
 
 
 TRIAL = np.dtype(
@@ -69,6 +70,15 @@ def _list_unknowns(desk: Record, trial: Record, sample: Sample) -> None:
             if (is_exponent or (column >= MOST_INPUTS and not trial.is_power[leaf])) and desk.count < MOST_UNKNOWNS:
                 desk.leaf[desk.count], desk.column[desk.count] = leaf, column
                 desk.count += 1
+
+
+@kernel
+def _excess(trial: Record, sample: Sample, leaf: int, base: int) -> float:
+    "How far a leaf is from the target's dimension, if it is the outermost, or else from having none."
+    excess = 0.0 if leaf else -sample.dimensions[base, sample.inputs]
+    for column in range(0 if trial.is_power[leaf] else sample.inputs):
+        excess += sample.dimensions[base, column] * trial.theta[leaf, column]
+    return float(excess)
 
 
 @kernel
@@ -107,7 +117,11 @@ def _misfit(desk: Record, trial: Record, sample: Sample) -> float:
     apply(Op.LOG, residual, residual, residual, n)
     for i in range(n):
         residual[i] = sample.weights[i] * (sample.target[i] - math.copysign(residual[i], f[i]))
-    return dot(residual, residual, n)
+    total = dot(residual, residual, n)
+    for base in range(len(sample.dimensions)):
+        for leaf in range(formula.params):
+            total += _excess(trial, sample, leaf, base) ** 2
+    return total
 
 
 @kernel
@@ -125,6 +139,12 @@ def _linearise(desk: Record, trial: Record, sample: Sample) -> None:
         desk.gradient[u], desk.best[u] = dot(out, desk.tape.residual, n), trial.theta[leaf, column]
         for v in range(u + 1):
             desk.normal[u, v] = dot(out, desk.jacobian[v], n)
+        for base in range(len(sample.dimensions) if column < MOST_INPUTS and not trial.is_power[leaf] else 0):
+            powers = sample.dimensions[base]
+            desk.gradient[u] -= powers[column] * _excess(trial, sample, leaf, base)
+            for v in range(u + 1):
+                if desk.leaf[v] == leaf and desk.column[v] < MOST_INPUTS:
+                    desk.normal[u, v] += powers[column] * powers[desk.column[v]]
 
 # %% ../../../nbs/api/searching/sketching/descent.ipynb #8a74c29f
 _EXACT, _LONGEST_STEP, _CORRECTIONS = 1e-26, 1.0, 2

@@ -27,19 +27,13 @@ _PRODUCTS, _CALLS = 600, 400
 _EXPONENTS, _ODDS = np.array([1, -1, 2, -2, 3, -3, 0.5, -0.5]), np.array([10, 8, 3, 3, 0.5, 0.5, 0.5, 0.5])
 
 
-def _random_exponents(rng: np.random.Generator, count: int, inputs: int, usual: float) -> Floats:
-    "Rows of small exponents, with about `usual` of them other than zero."
-    used = rng.random((count, inputs)).argsort(axis=1) <= rng.poisson(usual - 1, (count, 1))
-    return np.where(used, rng.choice(_EXPONENTS, (count, inputs), p=_ODDS / _ODDS.sum()), 0.0)
-
-
 class Hints:
     "Random terms, with their values on a sample."
 
     def __init__(self, subject: Subject, sample: Sample, functions: Sequence[Any], rng: np.random.Generator) -> None:
         self.subject, self.sample, self.functions, self.rng = subject, sample, functions, rng
         d, waves = sample.inputs, [op for op in functions if STARTS[op] == Start.ANGLE]
-        self.exponents = np.unique(_random_exponents(rng, _PRODUCTS, d, 2.3), axis=0)
+        self.exponents = np.unique(self._drawn(_PRODUCTS, 1.3) @ subject.atoms, axis=0)
         self.exponents = np.vstack([np.zeros(d), self.exponents])
         self.exponents = np.tile(self.exponents, (max(min(_PRODUCTS // len(self.exponents), 3), 1), 1))
         values = self._values(self.exponents)
@@ -47,7 +41,7 @@ class Hints:
         values *= self.sizes[:, None]
         self.calls = self._waves(waves) if waves else []
         if others := [op for op in functions if op not in waves]:
-            rows = np.sign(_random_exponents(rng, _CALLS // 3, d, 2.0))
+            rows = np.sign(self._drawn(_CALLS // 3, 1.0)) @ subject.atoms
             spans = self._quantiles(self._values(rows), np.ones(len(rows)))
             for row, span, op in zip(rows, spans, rng.choice(others, len(rows)), strict=True):
                 size = np.exp(row @ subject.centres) if rng.random() < 0.5 else np.exp(rng.normal())
@@ -57,6 +51,12 @@ class Hints:
         self.table = np.vstack([values / (1 + np.abs(values) / 2), *waving]).astype(np.float32)
         self.table[~(np.abs(self.table) < 1e12).all(axis=1)] = 0
         self.squares = self.table**2
+
+    def _drawn(self, count: int, more: float) -> Floats:
+        "Rows of small exponents of the atoms. One is not zero, and about so many more; fewer, if they are groups."
+        shape, more = (count, len(self.subject.atoms)), more / (2 if len(self.subject.dimensions) else 1)
+        used = self.rng.random(shape).argsort(axis=1) <= self.rng.poisson(more, (count, 1))
+        return np.where(used, self.rng.choice(_EXPONENTS, shape, p=_ODDS / _ODDS.sum()), 0.0)
 
     def _signs(self, exponents: Floats) -> Ints:
         return np.asarray((exponents % 2 == 1) @ (1 << np.arange(self.sample.inputs)) & self.subject.signed)
@@ -73,8 +73,8 @@ class Hints:
 
     def _waves(self, waves: Sequence[Any]) -> list[tuple[Any, Floats, Floats]]:
         "Waves in one product or in two inputs, at plain and at random frequencies."
-        d, rng, found = self.sample.inputs, self.rng, []
-        products = np.vstack([np.eye(d), np.sign(_random_exponents(rng, _CALLS // 2, d, 2.0))])
+        d, rng, found = len(self.subject.atoms), self.rng, []
+        products = np.vstack([np.eye(d), np.sign(self._drawn(_CALLS // 2, 1.0))]) @ self.subject.atoms
         spans = self._quantiles(self._values(products), np.full(len(products), 0.9))
         plain = np.exp(products @ self.subject.centres)
         for i, (row, span, size) in enumerate(zip(products, spans, plain, strict=True)):

@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, spaced
+from ..similarity import Similarity
 from .descent import MOST_INPUTS, MOST_VIEWS, WIDTH, Sample
 from ...views.containers import View
+from ...views.dimensions import Dimensions
 
 # %% auto #0
 __all__ = ['SCALES', 'Subject', 'misfit_nats']
@@ -41,22 +43,32 @@ class Subject(NamedTuple):
     columns: Ints  # Of the inputs
     centres: Floats  # The mean logarithm of each input's size
     signed: int  # The inputs that are negative anywhere, as bits
+    dimensions: Floats  # Of its inputs and the target; no rows, if constants may have units
+    atoms: Floats  # The exponents of what new terms are made of: each input, or else each dimensionless group
 
     @classmethod
-    def of(cls, views: Sequence[View], ranked: Ints) -> Subject | None:
-        "Up to four of some views; or None, unless they have two inputs and enough rows."
+    def of(cls, views: Sequence[View], ranked: Ints, dimensions: Dimensions | None = None) -> Subject | None:
+        "Up to four of some views; or None, unless they have two inputs, enough rows, and a scale in any dimensions."
         positions = ranked[spaced(len(ranked), MOST_VIEWS)]
         chosen = [views[position] for position in positions]
         chosen = [view.take(spaced(len(view), 8 * _SURVEYED_ROWS)) for view in chosen]
         X = np.concatenate([view.X for view in chosen])
-        columns = _telling(chosen, np.flatnonzero((np.ptp(X, axis=0) > 0) & ((X == 0).mean(axis=0) < 1 / 3)))
+        useful = dimensions.declared[:-1] if dimensions else np.ptp(X, axis=0) > 0
+        columns = _telling(chosen, np.flatnonzero(useful & ((X == 0).mean(axis=0) < 1 / 3)))
         kept = [np.flatnonzero(view.X[:, columns].all(axis=1)) for view in chosen]
         if len(columns) < 2 or sum(map(len, kept)) < _FEWEST_ROWS or min(map(len, kept)) < _FEWEST_ROWS // MOST_VIEWS:
             return None
         chosen = [View(v.X[:, columns], v.y, v.error).take(rows) for v, rows in zip(chosen, kept, strict=True)]
         X = np.concatenate([view.X for view in chosen])
         signed = int((X < 0).any(axis=0) @ (1 << np.arange(len(columns))))
-        return cls(chosen, positions, columns, np.log(np.abs(X)).mean(axis=0), signed)
+        powers, atoms = np.empty((0, len(columns) + 1)), np.eye(len(columns))
+        if dimensions:
+            dimensions = Dimensions._make(each[..., [*columns, -1]] for each in dimensions)
+            powers, (groups, scales) = dimensions.powers, Similarity.of(dimensions)
+            if not len(scales):
+                return None
+            atoms = groups[:MOST_INPUTS] if len(groups) else atoms
+        return cls(chosen, positions, columns, np.log(np.abs(X)).mean(axis=0), signed, powers, atoms)
 
     def samples(self, rng: np.random.Generator) -> list[Sample]:
         "Some random rows, under each of the `SCALES`."
@@ -67,13 +79,16 @@ class Subject(NamedTuple):
         design[: X.shape[1]] = (np.log(np.abs(X)) - self.centres).T
         design[MOST_INPUTS : MOST_INPUTS + len(views)] = np.eye(len(views)).repeat(lengths, axis=1)
         negative, found = (X < 0) @ (1 << np.arange(X.shape[1])), []
+        springs = np.array(np.sqrt(len(y)) * self.dimensions, order="C")
         quantiles = np.array([np.quantile(np.abs(view.y[view.y != 0]), SCALES) for view in views])
         for scales in quantiles.repeat(lengths, axis=0).T.copy():
             weights = (
                 np.hypot(y, scales) / np.concatenate([v.error for v in views]) if views[0].error is not None else None
             )
             weights = np.ones(len(y)) if weights is None else weights / np.sqrt(np.mean(weights**2))
-            found.append(Sample(design, negative, np.arcsinh(y / scales), scales, weights, X.shape[1], len(views)))
+            found.append(
+                Sample(design, negative, np.arcsinh(y / scales), scales, weights, X.shape[1], len(views), springs)
+            )
         return found
 
 
