@@ -166,6 +166,7 @@ website:
               - api/searching/options.ipynb
               - api/searching/demands.ipynb
               - api/searching/rules.ipynb
+              - api/searching/templates.ipynb
               - api/searching/similarity.ipynb
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
@@ -186,11 +187,13 @@ website:
               - api/searching/native/stages.ipynb
               - api/searching/native/evolution.ipynb
               - api/searching/native/scouting.ipynb
+              - api/searching/native/seeding.ipynb
               - api/searching/native/archive.ipynb
               - api/searching/native/judging.ipynb
               - api/searching/native/breeding.ipynb
               - api/searching/native/variation.ipynb
               - api/searching/native/expansion.ipynb
+              - api/searching/native/holes.ipynb
               - api/searching/native/racing.ipynb
           - section: Sketching
             contents:

@@ -142,11 +142,11 @@ _LEFT = 1e-9  # The least share of a constant's curvature that must be left, wel
 
 
 @kernel
-def is_jointly_determined(work: Record, k: int) -> bool:
-    "Whether the last pass of a joint fit determined every parameter."
+def is_jointly_determined(work: Record, k: int, free: int) -> bool:
+    "Whether the last pass of a joint fit of `k` parameters determined so many."
     solver, joint, shared = work.solver, work.joint, work.tape.tree.shared
     step(solver, joint.reduced, joint.gradient, k, shared, 0, 0.0)
     count = joint.own_rank
     for j in range(solver.rank):
         count += solver.pivot[j] > _LEFT * joint.whole[solver.active[j]]
-    return bool(count == k)
+    return bool(count == free)

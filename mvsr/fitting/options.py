@@ -5,9 +5,11 @@
 # %% ../../nbs/api/fitting/options.ipynb #bc79134e
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 from ..declaring import Options, Words, option, or_none, whole
@@ -18,7 +20,8 @@ from ..formulas.definitions import operator_list
 from ..views.containers import Views
 
 # %% auto #0
-__all__ = ['AGGREGATE_HELP', 'OPERATOR_WORDS', 'check_operators', 'CommonOptions', 'CompareOptions', 'named_range', 'FitOptions']
+__all__ = ['AGGREGATE_HELP', 'OPERATOR_WORDS', 'check_operators', 'CommonOptions', 'CompareOptions', 'named_range',
+           'ParameterOptions', 'FitOptions']
 
 # %% ../../nbs/api/fitting/options.ipynb #be5b607c
 AGGREGATE_HELP = f"How the views' losses become one: {', '.join(map(repr, AGGREGATES))}."
@@ -102,9 +105,34 @@ def _check_shared(_: str, given: Any) -> dict[str, tuple[str, ...]]:
     }
 
 
+def _check_bounds(name: str, given: Any) -> dict[str, tuple[float | None, ...]]:
+    "Two limits for each of some parameters. An end that sets none is None."
+    pairs = {key: tuple(ends) if isinstance(ends, Iterable) else () for key, ends in _mapping(name, given).items()}
+    if any(len(ends) != 2 or not all(end is None or isinstance(end, Real) for end in ends) for ends in pairs.values()):
+        raise ValueError(f"{name} takes a lower and an upper limit by name, as in {{'k': (0, None)}}.")
+    return {
+        key: tuple(
+            None if end in (None, far) else float(end) for end, far in zip(ends, (-math.inf, math.inf), strict=True)
+        )
+        for key, ends in pairs.items()
+    }
+
+
+def _check_fixed(name: str, given: Any) -> dict[str, float]:
+    if not all(isinstance(value, Real) for value in _mapping(name, given).values()):
+        raise ValueError(f"{name} takes a number by name, as in {{'k': 2}}.")
+    return {key: float(value) for key, value in given.items()}
+
+
+def _mapping(name: str, given: Any) -> Any:
+    if not hasattr(given, "items"):
+        raise ValueError(f"{name} takes a mapping from the names of parameters, not {given!r}.")
+    return given
+
+
 @dataclass(frozen=True, kw_only=True)
-class FitOptions(CompareOptions):
-    "The options of `fit`."
+class ParameterOptions(Options):
+    "What may be said of parameters that have names."
 
     shared: Any = option(
         None,
@@ -113,16 +141,23 @@ class FitOptions(CompareOptions):
         or_none(_check_shared),
         Words(_shared_word, "NAME[=COVARIATE]", dict),
     )
+    bounds: Mapping[str, tuple[float | None, float | None]] | None = option(
+        None,
+        "The lower and upper limit, by name. Either may be None.",
+        or_none(_check_bounds),
+        Words(named_range, "NAME=LOW:HIGH", dict),
+    )
+    fixed: Mapping[str, float] | None = option(
+        None, "Values that are not fitted, by name.", or_none(_check_fixed), Words(_named_value, "NAME=VALUE", dict)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions(ParameterOptions, CompareOptions):
+    "The options of `fit`."
+
     start: Mapping[str, float] | None = option(
         None,
         "Values to try first, by name. None are needed, but they choose among equivalent solutions.",
         words=Words(_named_value, "NAME=VALUE", dict),
-    )
-    bounds: Mapping[str, tuple[float | None, float | None]] | None = option(
-        None,
-        "The lower and upper limit, by name. Either may be None.",
-        words=Words(named_range, "NAME=LOW:HIGH", dict),
-    )
-    fixed: Mapping[str, float] | None = option(
-        None, "Values that are not fitted, by name.", words=Words(_named_value, "NAME=VALUE", dict)
     )

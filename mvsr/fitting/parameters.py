@@ -107,6 +107,11 @@ class Parameters(tuple[Parameter, ...]):
         return cls(Parameter("", scope, low) for scope, low in zip(scopes, lower, strict=True))
 
     @property
+    def named(self) -> list[Parameter]:
+        "The rows that have names. In a search's formula they are the template's, and come first."
+        return [row for row in self if row.name]
+
+    @property
     def scopes(self) -> Scopes:
         "The column of scopes."
         return tuple(row.scope for row in self)

@@ -95,11 +95,11 @@ class Fit:
         taken = [self.views.target]
         if self.law:
             return self.law.model_on(self.views.inputs, self.source_parameters.scopes, taken), self.source_values
-        return tidy(
-            Model.from_program(self.source, self.views.inputs, self.source_parameters.scopes, taken, self.functions),
-            self.source_values,
-            taken,
-        )
+        named = self.source_parameters.named
+        scopes, names = self.source_parameters.scopes, [row.name for row in named]
+        model = Model.from_program(self.source, self.views.inputs, scopes, taken, self.functions, names)
+        model = model.sharing(model.scopings | {row.name: row.by for row in named if row.by})
+        return tidy(model, self.source_values, taken, len(named))
 
     @property
     def model(self) -> Model:
@@ -127,7 +127,7 @@ class Fit:
         "Internal: the table of the model's parameters, with their bounds."
         named = Parameters.of(self.model)
         if not isinstance(self.source, Model) and not self.law:
-            return named
+            return Parameters([*(given := self.source_parameters.named), *named[len(given) :]])
         return Parameters(row._replace(name=new.name) for row, new in zip(self.source_parameters, named, strict=True))
 
     @property

@@ -121,9 +121,10 @@ class Model:
         scopes: Sequence[Scope] = (),
         taken: Collection[str] = (),
         functions: Functions | None = None,
+        named: Sequence[str] = (),
     ) -> Model:
-        "Internal: a model from an engine's program."
-        names = parameter_names(len(slots(program, Op.PARAM)), {*inputs, *taken})
+        "Internal: a model from an engine's program, whose first parameters may have names."
+        names = [*named, *parameter_names(len(slots(program, Op.PARAM)) - len(named), {*inputs, *taken, *named})]
         expr = to_sympy(program, list(map(sympy.Symbol, inputs)), list(map(sympy.Symbol, names)), functions)
         return cls(expr, tuple(inputs), tuple(names), tuple(compress(names, (scope == Scope.ALL for scope in scopes))))
 

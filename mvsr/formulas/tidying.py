@@ -51,19 +51,23 @@ def tidy(
     model: Model,
     values: Floats,  # A row for each view
     taken: Collection[str] = (),  # Names to avoid, besides the inputs
+    kept: int = 0,  # So many parameters come first, and keep their names and values
 ) -> tuple[Model, Floats]:
     "The same functions, with mostly positive parameters named A, B, C in reading order."
     expr, values, symbols = model.expr, values.copy(), [sympy.Symbol(name) for name in model.parameters]
     for power in expr.atoms(sympy.Pow):  # sympy opens (A*t)**2 into A**2*t**2, where A will do for A**2.
-        if power.base in symbols and power.exp.is_Integer and power.exp > 0 and expr.count(power.base) == 1:
+        if power.base in symbols[kept:] and power.exp.is_Integer and power.exp > 0 and expr.count(power.base) == 1:
             values[:, symbols.index(power.base)] **= int(power.exp)
             expr = expr.xreplace({power: power.base})
-    signs = np.where(np.sign(values).sum(axis=0) < 0, -1, 1)
+    signs = np.where((np.sign(values).sum(axis=0) < 0) & (np.arange(len(symbols)) >= kept), -1, 1)
     expr = _fewer_signs(expr.xreplace({s: -s for s, sign in zip(symbols, signs, strict=True) if sign < 0}))
-    fresh = parameter_names(len(symbols), {*model.inputs, *taken})
+    theirs = model.parameters[:kept]
+    fresh = [*theirs, *parameter_names(len(symbols) - kept, {*model.inputs, *taken, *theirs})]
     names = list(model.parameters)  # The present name of each of the model's parameters
     for _ in range(8):
-        renaming = dict(zip((name for name in reading_order(expr) if name in names), fresh, strict=True))
+        renaming = dict(
+            zip([*theirs, *(name for name in reading_order(expr) if name in names[kept:])], fresh, strict=True)
+        )
         if all(old == new for old, new in renaming.items()):
             break
         expr = expr.xreplace({sympy.Symbol(old): sympy.Symbol(new) for old, new in renaming.items()})

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..arrays import Floats
 from ..fitting.objectives import Objective
-from ..fitting.parameters import Parameters
+from ..fitting.parameters import Parameter, Parameters
 from ..fitting.result import Fit
 from ..formulas.definitions import Functions
 from ..formulas.laws import Law
@@ -38,10 +39,13 @@ class Candidate(NamedTuple):
         scopes = tuple(Scope.VIEW if row.by else row.scope for row in fit.source_parameters)
         return cls(fit.program, scopes, fit.source_values, fit.loss, fit.complexity, fit.law, fit.score)
 
-    def as_fit(self, views: Views, losses: Floats, objective: Objective, functions: Functions) -> Fit:
-        "The candidate as a fit, if its values and its loss are those for some views."
+    def as_fit(
+        self, views: Views, losses: Floats, objective: Objective, functions: Functions, named: Sequence[Parameter] = ()
+    ) -> Fit:
+        "The candidate as a fit, if its values and its loss are those for some views. A template names some parameters."
         program, _, values, loss, complexity, law, score = self
-        return Fit(views, program, self.parameters, values, losses, loss, objective, complexity, functions, law, score)
+        parameters = Parameters([*named, *self.parameters[len(named) :]])
+        return Fit(views, program, parameters, values, losses, loss, objective, complexity, functions, law, score)
 
     @property
     def key(self) -> tuple[Program, Scopes, Law | None]:

@@ -16,6 +16,7 @@ from .candidates import Candidate
 from .finishing import Finisher
 from .job import Job
 from .options import Settings
+from .templates import Template
 from ..views.containers import Views
 
 # %% auto #0
@@ -59,10 +60,10 @@ class Engine(ABC):
             raise ValueError(f"The {self.title} engine cannot honour {refused[0]}; {self.advice}.")
         return settings
 
-    def size_limit(self, settings: Settings) -> float:
+    def size_limit(self, settings: Settings, template: Template) -> float:
         "The most nodes that a printed formula may have."
-        return settings.max_size if self.counts_printed_nodes else math.inf
+        return settings.max_size + template.costs[0] if self.counts_printed_nodes else math.inf
 
-    def finisher(self, views: Views, settings: Settings, fitter: Fitter) -> Finisher:
+    def finisher(self, views: Views, settings: Settings, template: Template, fitter: Fitter) -> Finisher:
         "What fits this engine's candidates to all the data."
-        return Finisher(views, settings, fitter, self.guesses, self.size_limit(settings))
+        return Finisher(views, settings, template, fitter, self.guesses, self.size_limit(settings, template))

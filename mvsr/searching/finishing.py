@@ -22,10 +22,11 @@ from ..fitting.opening import ranked_views
 from ..fitting.result import Fit
 from ..fitting.waves import waves_of
 from ..formulas.definitions import recoded
-from ..formulas.programs import evaluate
+from ..formulas.programs import Scope, evaluate
 from .budget import Budget, Phase
 from .candidates import Candidate
 from .options import Settings
+from .templates import Template
 from ..selection.criterion import Criterion
 from ..selection.front import pareto_front
 from ..selection.support import IN_REACH, families
@@ -38,10 +39,12 @@ __all__ = ['Finisher', 'namesakes', 'finalists']
 class Finisher:
     "Fits candidates to every row of every view, and scores them."
 
-    def __init__(self, views: Views, settings: Settings, fitter: Fitter, guesses: int, largest: float) -> None:
-        self.views, self.settings, self.fitter = views, settings, fitter
+    def __init__(
+        self, views: Views, settings: Settings, template: Template, fitter: Fitter, guesses: int, largest: float
+    ) -> None:
+        self.views, self.settings, self.template, self.fitter = views, settings, template, fitter
         self.guesses, self.largest = guesses, largest  # For each pilot view; the most nodes that may be printed
-        self.ranked = ranked_views(fitter, settings.max_params)
+        self.ranked = ranked_views(fitter, settings.max_params + len(template.parameters.free(Scope.VIEW)))
 
     @cached_property
     def criterion(self) -> Criterion:
@@ -50,23 +53,25 @@ class Finisher:
 
     def under(self, objective: Objective) -> Finisher:
         "The same, with another kind of noise."
-        return Finisher(self.views, self.settings, self.fitter.under(objective), self.guesses, self.largest)
+        return Finisher(
+            self.views, self.settings, self.template, self.fitter.under(objective), self.guesses, self.largest
+        )
 
     def as_fit(self, candidate: Candidate) -> Fit:
         "A candidate with the values that it came with, and no losses."
-        return candidate.as_fit(self.views, np.empty(0), self.fitter.objective, self.settings.operator_set.functions)
+        functions = self.settings.operator_set.functions
+        return candidate.as_fit(self.views, np.empty(0), self.fitter.objective, functions, self.template.parameters)
 
     def fit(self, candidate: Candidate, deadline: float = math.inf, thorough: bool = False) -> Fit:
         "A candidate's fit. Its loss is infinite if it fails, or has a pole, in a view that counts."
         program = recoded(candidate.program, self.settings.operator_set.functions)
         guesses = None if thorough else self.guesses * (4 if candidate.law else 1)  # A law has met only a few views.
         # The values cost more on some branches than on others, so a formula stays on the one that earned its place.
-        reference = None if candidate.law or waves_of(program, candidate.parameters) else candidate.values
-        values, losses = self.fitter.fit(
-            program, candidate.parameters, candidate.values, guesses, True, deadline, reference
-        )
+        parameters = (rough := self.as_fit(candidate)).source_parameters
+        reference = None if candidate.law or parameters.named or waves_of(program, parameters) else candidate.values
+        values, losses = self.fitter.fit(program, parameters, candidate.values, guesses, True, deadline, reference)
         loss = self.fitter.aggregate(losses, self.ranked)
-        return self.criterion.scored(replace(self.as_fit(candidate), source_values=values, losses=losses, loss=loss))
+        return self.criterion.scored(replace(rough, source_values=values, losses=losses, loss=loss))
 
     def families(self, fits: Iterable[Fit]) -> list[Fit]:
         "One of the fits for each family of curves, best score first."
@@ -156,4 +161,5 @@ def finalists(candidates: Sequence[Candidate], finisher: Finisher, budget: Budge
             standing = [c for c in standing if c.key != key]
     if budget.interrupted:
         raise KeyboardInterrupt
-    raise ValueError("The search found no formula within its limits; allow more time, size or operators.")
+    hint = " The data must determine each parameter of the template." * bool(finisher.template.parameters)
+    raise ValueError("The search found no formula within its limits; allow more time, size or operators." + hint)

@@ -19,6 +19,7 @@ from ..fitting.interface import as_model
 from ..fitting.opening import open_fitter
 from ..fitting.parameters import Parameters
 from ..formulas.definitions import recoded
+from ..formulas.programs import Scope
 from ..kernels.waiting import clock
 from ..progress import show
 from .budget import Budget
@@ -33,6 +34,7 @@ from .regrouping import regrouped
 from .result import SearchResult
 from .rules import check_start
 from .similarity import check_pure_constants, suits_pure_constants
+from .templates import Template, with_covariates_of
 from ..selection.complexity import complexity_of
 from ..threads import in_worker
 from ..views.containers import DataWarning, Views
@@ -46,22 +48,26 @@ __all__ = ['search']
 _MOST_RUNNERS_UP = 150
 
 
-def _suited(settings: Settings, views: Views) -> Settings:
+def _suited(settings: Settings, views: Views, template: Template) -> Settings:
     "The settings, with no more parameters than the views can test."
-    usual = int(np.sort(views.lengths)[len(views) // 2])
-    cap = min(settings.max_params, max(usual - 1, 1))
+    usual, named = int(np.sort(views.lengths)[len(views) // 2]), len(template.parameters.free(Scope.VIEW))
+    cap = min(settings.max_params, max(usual - 1, 1) - named)
     if cap < settings.min_params:
-        raise ValueError(f"Most views have at most {usual} rows, too few for {settings.min_params} parameters.")
-    if short := [name for name, view in views.items() if len(view) <= settings.max_params]:
-        outcome = "They do not count in the ranking" if cap == settings.max_params else f"Formulas are held to {cap}"
-        message = f"Too few rows to test {settings.max_params} parameters in {listing(short)}. {outcome}."
+        raise ValueError(f"Most views have at most {usual} rows, too few for {settings.min_params + named} parameters.")
+    if short := [name for name, view in views.items() if len(view) <= settings.max_params + named]:
+        outcome = (
+            "They do not count in the ranking" if cap == settings.max_params else f"Formulas are held to {cap + named}"
+        )
+        message = f"Too few rows to test {settings.max_params + named} parameters in {listing(short)}. {outcome}."
         warnings.warn(message, DataWarning, stacklevel=3)
     return replace(settings, max_params=cap)
 
 
-def _starts(views: Views, settings: Settings, fitter: Fitter) -> Iterator[Candidate]:
+def _starts(views: Views, settings: Settings, template: Template, fitter: Fitter) -> Iterator[Candidate]:
     "Starting formulas and earlier results as candidates, with a row of values for each view."
     for start in settings.start:
+        if settings.template and not (isinstance(start, SearchResult) and start.settings.template == settings.template):
+            raise ValueError("With a template, start takes only an earlier result that had the same one.")
         if not isinstance(start, SearchResult):
             model, values = as_model(start, views, settings.operators or ())
             program = check_start(model, settings)
@@ -75,7 +81,10 @@ def _starts(views: Views, settings: Settings, fitter: Fitter) -> Iterator[Candid
         for c in [*map(Candidate.of, [start.best, *start.finalists]), *start.runners_up]:
             program = recoded(c.program, start.settings.operator_set.functions, settings.operator_set.functions)
             values = c.values if len(c.values) == len(views) else np.full((len(views), len(c.scopes)), np.nan)
-            yield c._replace(program=program, values=values)
+            if template.holds(program):
+                yield c._replace(
+                    program=program, scopes=template.scopes + c.scopes[len(template.scopes) :], values=values
+                )
 
 # %% ../../nbs/api/searching/interface.ipynb #2ec7d588
 @takes(Settings)
@@ -88,7 +97,8 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
     """
     began, settings = clock(), Settings.given(operators=operators, **options)
     engine, views = engine_of(settings), read_views(views)
-    settings = _suited(engine.complete(settings, views), views)
+    views = with_covariates_of(settings := engine.complete(settings, views), views)
+    settings = _suited(settings, views, template := Template.of(settings, views))
     if settings.pure_constants:
         check_pure_constants(views)
     budget, laws = (
@@ -100,12 +110,13 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
         open_fitter(views, settings.objective, settings.n_jobs, settings.seed, demands) as fitter,
         budget.shown(settings.progress),
     ):
-        job = Job(engine.finisher(views, settings, fitter), list(_starts(views, settings, fitter)), laws, budget)
+        starts = list(_starts(views, settings, template, fitter))
+        job = Job(engine.finisher(views, settings, template, fitter), starts, laws, budget)
         with budget.listening():
             with budget.interruptible():
                 job.prepare()
             budget.ready = clock()
-            candidates = [c for c in engine.evolve(job) if c.n_params >= settings.min_params]
+            candidates = [c for c in engine.evolve(job) if c.n_params - template.costs[1] >= settings.min_params]
             fits = finalists([*candidates, *(law for law in job.laws if law.loss < math.inf)], job.finisher, budget)
             fits = regrouped(fits, job.finisher, budget)
     if budget.interrupted and in_worker():

@@ -65,7 +65,7 @@ def _own(name: str, formula: str, views: Views, settings: Settings) -> Law:
 
 def known_laws(views: Views, settings: Settings, any_operator: bool) -> list[Candidate]:
     "The laws that take part, not yet fitted, with the likeliest first."
-    if not settings.known:
+    if not settings.known or settings.template:
         return []
     inputs, rules = len(views.inputs), pack_rules(settings, 0)
     rules.allowed = -1 if any_operator else rules.allowed | 1 << Op.NEG

@@ -14,7 +14,14 @@ import numpy as np
 import sympy
 
 from ..declaring import Words, amount, option, or_none, whole
-from ..fitting.options import AGGREGATE_HELP, OPERATOR_WORDS, CommonOptions, check_operators, named_range
+from mvsr.fitting.options import (
+    AGGREGATE_HELP,
+    OPERATOR_WORDS,
+    CommonOptions,
+    ParameterOptions,
+    check_operators,
+    named_range,
+)
 from ..formulas.definitions import OperatorSet
 from ..formulas.model import Model
 from ..formulas.text import formula_text
@@ -58,6 +65,12 @@ def _check_flag(name: str, given: Any) -> bool:
     return bool(given)
 
 
+def _check_text(name: str, given: Any) -> str:
+    if not isinstance(given, str):
+        raise ValueError(f"{name} is text, such as 'A*x + ?(x)', not {type(given).__name__}.")
+    return given
+
+
 def _known_word(word: str) -> tuple[str, str] | None:
     if word == "no":
         return None
@@ -66,7 +79,7 @@ def _known_word(word: str) -> tuple[str, str] | None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(CommonOptions):
+class Settings(ParameterOptions, CommonOptions):
     "The options of `search`."
 
     operators: Iterable[str] | None = option(
@@ -105,6 +118,13 @@ class Settings(CommonOptions):
         "Whether named laws take part; or yours as well, as {'name': 'formula'}. They keep to the limits you set.",
         _check_known,
         Words(_known_word, "no|NAME=FORMULA", lambda words: all(words) and dict(words)),
+    )
+    template: str | None = option(
+        None,
+        "A formula with a ? for each part to search for, as in 'h*exp(-((x - c)/w)**2) + ?(x)'. The limits on size and "
+        "parameters are then for those parts together; shared, bounds and fixed are for the named parameters.",
+        or_none(_check_text),
+        Words(str, "FORMULA"),
     )
     domain: Mapping[str, tuple[float, float]] | None = option(
         None,
@@ -158,6 +178,12 @@ class Settings(CommonOptions):
         for name in (name for pair in self.forbid for name in pair):
             self.operator_set.code(name)
         whole(0, MAX_SEARCH_PARAMS - self.max_params)("max_shared", self.max_shared)
+        if self.template is None and (self.shared or self.bounds or self.fixed):
+            raise ValueError(
+                "shared, bounds and fixed are for the parameters of a template. Without one, see max_shared."
+            )
+        if self.template is not None and (self.pure_constants or isinstance(self.known, Mapping)):
+            raise ValueError("A template goes with neither pure_constants nor known laws of your own.")
         whole(0, self.max_params)("min_params", self.min_params)
         if 2 * self.min_params - 1 > self.max_size:
             raise ValueError(f"A formula of max_size {self.max_size} has no room for {self.min_params} parameters.")

@@ -43,7 +43,7 @@ def regrouped(fits: list[Fit], finisher: Finisher, budget: Budget) -> list[Fit]:
     "The finalists, best first, with the scopes that suit the leading ones."
     labels, fits, deadline = labels_of(finisher.views), list(fits), budget.deadline(Phase.FINISHING)
     with budget.interruptible():
-        for i, fit in enumerate(fits[: _REGROUPED if labels else 0]):
+        for i, fit in enumerate(fits[: _REGROUPED if labels and not finisher.settings.template else 0]):
             if fit.score < fits[0].score + 2 * IN_REACH and fit.size <= finisher.largest and fit.parameters:
                 if i and clock() > deadline:
                     break

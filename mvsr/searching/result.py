@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -32,11 +33,12 @@ from .finishing import Finisher
 from .options import Settings
 from .registry import engine_of
 from .storage import Saved, read_result, write_result
+from .templates import Template
 from ..selection.comparison import comparison
 from ..selection.complexity import complexity_of
 from ..selection.front import pareto_front
 from ..selection.support import SURE, parting, support
-from ..views.containers import Views
+from ..views.containers import DataWarning, Views
 from ..views.reading import read_views
 
 if TYPE_CHECKING:
@@ -83,11 +85,16 @@ class SearchResult:
         return self.settings.seed
 
     @cached_property
+    def _template(self) -> Template:
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # The search has given them.
+            return Template.of(self.settings, self.views)
+
+    @cached_property
     def front(self) -> list[Fit]:
         "Each formula that is more accurate than all that are no larger and have no more parameters, simplest first."
         if self.settled:
             return self.finalists[: self.settled]
-        largest = engine_of(self.settings).size_limit(self.settings)
+        largest = engine_of(self.settings).size_limit(self.settings, self._template)
         return pareto_front([fit for fit in self.finalists if fit.size <= largest], self.best)
 
     @cached_property
@@ -100,7 +107,7 @@ class SearchResult:
     def _finisher(self) -> Iterator[Finisher]:
         demands = pack_demands(self.settings.domain, self.settings.shape, self.views.inputs)
         with open_fitter(self.views, self.best.objective, seed=self.seed, demands=demands) as fitter:
-            yield engine_of(self.settings).finisher(self.views, self.settings, fitter)
+            yield engine_of(self.settings).finisher(self.views, self.settings, self._template, fitter)
 
     @cached_property
     def _fitted_laws(self) -> list[Fit]:
@@ -158,7 +165,11 @@ class SearchResult:
             "name": [fit.name for fit in fits],
             "size": [fit.size for fit in fits],
             "params": [fit.n_params for fit in fits],
-            **({"shared": list(map(_shared, fits))} if self.settings.max_shared or labels_of(self.views) else {}),
+            **(
+                {"shared": list(map(_shared, fits))}
+                if self.settings.max_shared or self.settings.shared or labels_of(self.views)
+                else {}
+            ),
             "loss": [fit.loss for fit in fits],
             "worst_r2": [fit.scores["r2"].min() for fit in fits],
             "score": [fit.score for fit in fits],

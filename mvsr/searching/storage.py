@@ -32,6 +32,7 @@ from ..operators import ARITY, IS_DEFINED, Op
 from .candidates import Candidate
 from .migration import upgraded
 from .options import Settings
+from .templates import Template
 from ..views.containers import Views
 
 # %% auto #0
@@ -101,14 +102,17 @@ def write_result(path: str | os.PathLike[str], saved: Saved) -> None:
     write_record(path, FORMAT, saved.best.views, record)
 
 # %% ../../nbs/api/searching/storage.ipynb #d391eb01
-def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Candidate:
+def _candidate(record: dict[str, Any], views: Views, settings: Settings, template: Template) -> Candidate:
     program = tuple(Node(Op[name], float(arg)) for name, arg in record["program"])
     depths = np.cumsum([1 - ARITY[node.op] for node in program])
     scopes = tuple(Scope[name] for name in record["scopes"])
     k = len(scopes)
     if not (0 < len(program) <= MAX_NODES and depths.min() == depths[-1] == 1):
         raise ValueError("a formula is malformed")
-    if slots(program, Op.PARAM) != list(range(k)) or k > settings.max_params + settings.max_shared:
+    if (
+        slots(program, Op.PARAM) != list(range(k))
+        or not 0 <= k - len(template.parameters) <= settings.max_params + settings.max_shared
+    ):
         raise ValueError("a formula's parameters do not match")
     if any(IS_DEFINED[op] and op not in settings.operator_set.functions for op, _ in program):
         raise ValueError("a formula uses an operator that is not defined")
@@ -126,20 +130,23 @@ def _candidate(record: dict[str, Any], views: Views, settings: Settings) -> Cand
     return Candidate(program, scopes, values, loss, float(record["complexity"]), law, score)
 
 
-def _fit(record: dict[str, Any], views: Views, settings: Settings, objective: Objective) -> Fit:
+def _fit(record: dict[str, Any], views: Views, settings: Settings, template: Template, objective: Objective) -> Fit:
     if "program" not in record:  # Its parameters were shared by label, and it is stored as a single fit is.
         return read_fit(record, views, Fit)
-    candidate = _candidate(record, views, settings)
-    return candidate.as_fit(views, read_losses(record, candidate.values), objective, settings.operator_set.functions)
+    candidate, functions = _candidate(record, views, settings, template), settings.operator_set.functions
+    return candidate.as_fit(views, read_losses(record, candidate.values), objective, functions, template.parameters)
 
 
 def _result(record: dict[str, Any]) -> Saved:
     views, settings = read_views_of(record), Settings.given(**record["settings"])
     objective = replace(settings.objective, loss=record["noise"]["loss"], floor=float(record["noise"]["floor"]))
-    fits = [_fit(entry, views, settings, objective) for entry in record["front"] + record["finalists"]]
+    template = Template.of(settings, views)
+    fits = [_fit(entry, views, settings, template, objective) for entry in record["front"] + record["finalists"]]
     if record["best"] not in range(len(record["front"])):
         raise ValueError("the best formula is not on the front")
-    others, laws = ([_candidate(entry, views, settings) for entry in record[part]] for part in ("runners_up", "laws"))
+    others, laws = (
+        [_candidate(entry, views, settings, template) for entry in record[part]] for part in ("runners_up", "laws")
+    )
     facts: Any = *(record[name] for name in _FACTS), len(record["front"])
     return Saved(fits[record["best"]], fits, others, laws, settings, *facts)
 

@@ -113,9 +113,9 @@ class Criterion:
         self._run(_inspect_all, self._scratches, self.hearing, self._probed, fits, found)
         return found
 
-    def breaches(self, fit: Fit) -> int:
-        "How many of a fit's assumptions the declared units show to be false."
-        return int(self._inspected(self._as_fits(fit))[0, 3])
+    def breaches(self, fit: Fits) -> int:
+        "How many of one fit's assumptions the declared units show to be false."
+        return int(self._inspected(fit)[0, 3])
 
     def form(self, fits: Fits, standings: NDArray[Any], breaches: float = math.inf) -> NDArray[Any]:
         "The terms that do not read the residuals. That for units is infinite with more than so many `breaches`."
@@ -150,13 +150,14 @@ class Criterion:
             terms["streaks"] *= self.fitter.objective.aggregate == "geometric"
         return terms
 
-    def _as_fits(self, fit: Fit) -> Fits:
+    def as_fits(self, fit: Fit) -> Fits:
+        "A fit of the fitter's views, for the kernels."
         program = recoded(fit.program, fit.functions or {})
         return Fits.one(program, fit.source_parameters, fit.source_values[self.views], fit.losses[self.views])
 
     def terms(self, fit: Fit) -> NDArray[Any]:
         "The terms of a fit of the fitter's views, which has its complexity set."
-        fits, standings = self._as_fits(fit), np.zeros(1, STANDING)
+        fits, standings = self.as_fits(fit), np.zeros(1, STANDING)
         standings["complexity"], standings["params"], standings["loss"] = fit.complexity, fit.n_params, fit.loss
         standings["shared"], standings["size"] = fit.n_shared, fit.size if self.penalties[0] else 0
         terms = self.complete(fits, standings, self.form(fits, standings), bool(fit.law))

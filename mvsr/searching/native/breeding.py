@@ -20,6 +20,7 @@ from ...kernels.trees import count_bits, prepare
 from ...kernels.vectors import copy, fill
 from ...operators import IS_DEFINED, Op
 from .expansion import expand
+from .holes import keep_filling, refill
 from .racing import Race, assess
 from .variation import EDIT, SHRINK, edit
 from ..rules import obeys
@@ -64,7 +65,9 @@ class Context(NamedTuple):
     seen: NDArray[np.uint64]
     edits: NDArray[Any]
     bodies: NDArray[Any]
-    rules: Record
+    template: Record
+    costs: tuple[int, int, int]  # Of the template
+    rules: NDArray[Any]  # For each of its holes
     aggregate: int
     pooled: Mask  # By number of parameters; see `solve_jointly`
     prices: Prices
@@ -127,14 +130,17 @@ def _copy_values(out: Record, source: Record, views: int) -> None:
         copy(out.values[p], source.values[p], views)
     copy(out.losses, source.losses, views)
 
+
+@kernel
+def _copy(out: Record, source: Record, views: int) -> None:
+    _copy_program(out, source)
+    _copy_values(out, source, views)
+
 # %% ../../../nbs/api/searching/native/breeding.ipynb #c8575d2f
 @inlined
-def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
-    "Make a child that keeps to the rules, and leave it prepared."
+def _vary(scratch: Scratch, context: Context, task: Record, donor: Record, rules: Record) -> bool:
+    "Edit the child until it keeps to the rules, and leave it prepared."
     _, editor, pool, child, spare, _ = scratch
-    rules, donor = context.rules, context.formulas[task.donor]
-    _copy_program(child, context.formulas[task.parent])
-    _copy_values(child, context.formulas[task.parent], pool.views)
     if task.edited and child.length > 4 and uniform(editor) < 0.4:
         pool.salt = mix(editor.random, task.seed)
         normalise(pool, child)
@@ -156,6 +162,31 @@ def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
             return is_sound and obeys(editor.tree, child, rules)
         edit(editor, child, donor, spare, context.edits, SHRINK, rules, pool.views)
     return False
+
+
+@inlined
+def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
+    "Make a child, in one hole of the template, and give the task its costs."
+    _, editor, pool, child, _, whole = scratch
+    parent, donor, template = context.formulas[task.parent], context.formulas[task.donor], context.template
+    hole = below(editor, len(context.rules)) if len(context.rules) > 1 else 0
+    rules = context.rules[hole]
+    _copy(child, parent, pool.views)
+    if template.length > 1:
+        _copy(whole, donor, pool.views)
+        donor = whole
+        keep_filling(donor, template, hole)
+        keep_filling(child, template, hole)
+    if not _vary(scratch, context, task, donor, rules):
+        return False
+    if template.length > 1:
+        _copy(whole, parent, pool.views)
+        refill(whole, template, hole, child, pool.views)
+        _copy(child, whole, pool.views)
+        prepare(editor.tree, child)
+    shared, (size, params, named_shared) = count_bits(editor.tree.shared), context.costs
+    task.size, task.params, task.shared = editor.tree.size - size, child.params - shared - params, shared - named_shared
+    return bool(task.size <= rules.max_size and task.params <= rules.max_params and task.shared <= rules.max_shared)
 
 # %% ../../../nbs/api/searching/native/breeding.ipynb #758102ae
 @kernel
@@ -180,8 +211,7 @@ def _carry_out_task(scratch: Scratch, context: Context, data: Data, task: Record
                 break
     if not task.hash:
         return
-    task.size, task.shared = editor.tree.size, count_bits(editor.tree.shared)
-    task.params, task.complexity = child.params - task.shared, complexity(editor.tree, child, context.rules.inputs)
+    task.complexity = complexity(editor.tree, child, context.rules[0].inputs)
     cell = context.cells[task.size, task.params, task.shared]
     price = _penalty(context.prices, task.complexity, task.size, task.params, task.shared)
     bar, shares = math.exp(cell.bar - price) if task.edited else math.inf, scratch.spare.losses
@@ -210,7 +240,7 @@ def _carry_out_task(scratch: Scratch, context: Context, data: Data, task: Record
 @entry
 def breed(counter: Ints, scratch: Scratch, context: Context, data: Data, tasks: NDArray[Any]) -> None:
     "Carry out tasks until none is left."
-    scratch.pool.allowed, scratch.pool.views = context.rules.allowed, len(data.spans)
+    scratch.pool.allowed, scratch.pool.views = context.rules[0].allowed, len(data.spans)
     task = next_task(counter)
     while task < len(tasks):
         _carry_out_task(scratch, context, data, tasks[task])

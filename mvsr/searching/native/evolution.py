@@ -16,8 +16,8 @@ from ...arrays import new_record
 from ...fitting.aggregates import AGGREGATES
 from ...fitting.fitter import Fitter
 from ...fitting.workspace import new_workspace
-from ...formulas.programs import Node, Program, Scope
-from ...formulas.records import FORMULA, write_program
+from ...formulas.programs import Node, Scope
+from ...formulas.records import FORMULA, new_formula, write_program
 from ...kernels.jit import run_tasks
 from ...kernels.rewriting import POOL
 from ...operators import Op
@@ -27,10 +27,12 @@ from .archive import MOST_TASKS, Archive
 from .breeding import Context, Scratch, breed, remember
 from .expansion import pack_bodies
 from .judging import Judge
+from .seeding import rules_of, seeds_of
 from .variation import EDITOR, pack_edits
 from ..options import Settings
-from ..rules import nearest_literal, offer_atoms, pack_rules, respelled
-from ..similarity import dimension_numbers, product_program, similarity_of
+from ..rules import nearest_literal
+from ..similarity import dimension_numbers
+from ..templates import Template
 from ...selection.criterion import Criterion
 from ...selection.dominance import new_cells, order
 
@@ -38,8 +40,8 @@ from ...selection.dominance import new_cells, order
 __all__ = ['Evolution']
 
 # %% ../../../nbs/api/searching/native/evolution.ipynb #a78b2dda
-def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
-    "The candidate with one parameter pinned, shared, or tied to another."
+def _simpler(candidate: Candidate, may_share: bool, named: int) -> Iterator[Candidate]:
+    "The candidate with one parameter pinned, shared, or tied to another. The first few are left as they are."
     program, scopes, values = candidate.program, candidate.scopes, candidate.values
 
     def swapped(p: int, *nodes: Node) -> Candidate:
@@ -47,70 +49,58 @@ def _simpler(candidate: Candidate, may_share: bool) -> Iterator[Candidate]:
         return candidate._replace(program=tuple(new for node in program for new in (nodes if node == old else [node])))
 
     for p, scope in enumerate(scopes):
-        if may_share and scope == Scope.VIEW:
+        if may_share and p >= named and scope == Scope.VIEW:
             yield candidate._replace(scopes=(*scopes[:p], Scope.ALL, *scopes[p + 1 :]))
     literals = [nearest_literal(middle) for middle in np.sort(values, axis=0)[len(values) // 2].tolist()]
     for p in np.flatnonzero((np.abs(values - literals) < 1e-3).mean(axis=0) >= 0.5).tolist():
-        yield swapped(p, Node(Op.NUMBER, literals[p]))
+        if p >= named:
+            yield swapped(p, Node(Op.NUMBER, literals[p]))
     for sign, negation in ((1, ()), (-1, (Node(Op.NEG),))):
         with np.errstate(over="ignore"):  # A value may have run off to the end of the numbers.
             close = np.abs(values[:, :, None] - sign * values[:, None, :]) < 1e-3 * np.abs(values[:, :, None])
-        for p, q in np.argwhere(np.triu(close.mean(axis=0) >= 0.5, 1)):
+        for p, q in np.argwhere(np.triu(close.mean(axis=0) >= 0.5, 1)[named:, named:]) + named:
             yield swapped(q, Node(Op.PARAM, p), *negation)
 
 # %% ../../../nbs/api/searching/native/evolution.ipynb #10336531
 _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given up
-_GROUP_SHARES, _SCALES = (0.2, 0.7), 8  # Of the inputs that edits write, without and with pure constants
-
-
-def _seeds(scales: Sequence[Program], views: int) -> list[Candidate]:
-    "What a run starts from: each kind of leaf, and some products that have the target's unit."
-    parameter, leaves = Node(Op.PARAM), [(Node(Op.NUMBER),), (Node(Op.NUMBER, 1),), (Node(Op.INPUT),)]
-    fitted = [(parameter,), *((parameter, *scale, Node(Op.MUL)) for scale in scales)]
-    seeds = [Candidate(program, (scope,), np.full((views, 1), np.nan)) for program in fitted for scope in Scope]
-    return seeds + [Candidate(program, (), np.empty((views, 0))) for program in [*leaves, *scales]]
 
 
 class Evolution:
     "A search on some packed views."
 
-    def __init__(self, fitter: Fitter, settings: Settings, rng: np.random.Generator) -> None:
-        views = len(fitter.views)
-        criterion = Criterion(fitter, np.arange(views), settings.penalties)
-        data, similarity = criterion.hearing.data, similarity_of(fitter.units)
-        rules = pack_rules(settings, inputs=len(data.table) - 2)
-        groups, scales = ([respelled(product_program(row), rules.allowed) for row in rows] for rows in similarity)
-        offer_atoms(rules, groups, _GROUP_SHARES[settings.pure_constants])
-        seeds = _seeds(scales[:_SCALES], views)
-        self.data, self.settings, self.seeds, self.rng, self.pool = data, settings, seeds, rng, fitter.pool
-        self.judge, self.prices = Judge(criterion, settings), criterion.prices
+    def __init__(self, fitter: Fitter, settings: Settings, rng: np.random.Generator, template: Template) -> None:
+        criterion = Criterion(fitter, np.arange(len(fitter.views)), settings.penalties)
+        self.data, self.settings, self.rng, self.pool = criterion.hearing.data, settings, rng, fitter.pool
+        self.seeds, breaches = seeds_of(criterion, settings, template)
+        self.judge, self.prices = Judge(criterion, settings, template.parameters, breaches), criterion.prices
         self.bred, self.improved, self.record = 0, 0, math.inf  # Of this run: candidates, last gain, best estimate
-        pooled = np.array(
-            [fitter.objective.pools(fitter.views, k) for k in range(settings.max_params + settings.max_shared + 1)]
-        )
         self.scratches = [
             Scratch(new_workspace(), *map(new_record, (EDITOR, POOL, FORMULA, FORMULA, FORMULA)))
             for _ in range(fitter.threads)
         ]
+        named = len(template.parameters)
+        for solver in (scratch.work["solver"] for scratch in self.scratches):
+            solver["lower"][:named], solver["upper"][:named] = template.parameters.bounds
         caps = settings.max_size, settings.max_params, settings.max_shared
         self.archive, self.elite = (
             Archive(self.prices.lenient(), new_cells(*caps), settings.min_params) for _ in range(2)
         )
-        aggregate = int(AGGREGATES[settings.objective.aggregate])
-        seen, edits = np.zeros(2**21, np.uint64), pack_edits(rules.allowed, settings.max_shared > 0)
+        rules = rules_of(fitter, settings, template)
         self.context = Context(
-            self.archive.formulas,
-            self.archive.cells,
-            seen,
-            edits,
-            pack_bodies(settings.operator_set.functions),
-            rules,
-            aggregate,
-            pooled,
-            self.archive.prices,
-            data.spans["rows"].astype(float),
-            dimension_numbers(fitter.units) if settings.pure_constants else np.empty(0),
-            0,
+            formulas=self.archive.formulas,
+            cells=self.archive.cells,
+            seen=np.zeros(2**21, np.uint64),
+            edits=pack_edits(int(rules[0]["allowed"]), settings.max_shared > 0),
+            bodies=pack_bodies(settings.operator_set.functions),
+            template=new_formula(template.program),
+            costs=template.costs,
+            rules=rules,
+            aggregate=int(AGGREGATES[settings.objective.aggregate]),
+            pooled=np.array([fitter.objective.pools(fitter.views, k) for k in range(named + sum(caps[1:]) + 1)]),
+            prices=self.archive.prices,
+            rows=self.data.spans["rows"].astype(float),
+            dimensions=dimension_numbers(fitter.units) if settings.pure_constants else np.empty(0),
+            run=0,
         )
 
     def _carry_out(self, archive: Archive, tasks: NDArray[Any], budget: Budget, deadline: float) -> None:
@@ -200,7 +190,9 @@ class Evolution:
         self.archive.merge(self.elite)
         for _ in range(2):
             best = self.judge.shortlist()[:4] + self.members(1)
-            simpler = [new for old in best for new in _simpler(old, self.settings.max_shared > 0)]
+            simpler = [
+                new for old in best for new in _simpler(old, self.settings.max_shared > 0, len(self.judge.named))
+            ]
             self._introduce(self.archive, simpler, Budget(None, None), budget.deadline(Phase.SIMPLIFYING))
 
     def members(self, depth: int) -> list[Candidate]:

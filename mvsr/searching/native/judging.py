@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ...arrays import Ints, Mask
 from ...fitting.doubt import LEAST_SHARE
 from ...fitting.evidence import Fits
+from ...fitting.parameters import Parameters, as_set
 from ...formulas.definitions import recoded
 from ...formulas.records import FORMULA, read_program, read_scopes, write_program
 from ..candidates import Candidate
@@ -33,13 +34,15 @@ _MOST_LISTED = 200
 class Judge:
     "Scores children, and keeps the shortlist."
 
-    def __init__(self, criterion: Criterion, settings: Settings) -> None:
+    def __init__(self, criterion: Criterion, settings: Settings, named: Parameters, breaches: int) -> None:
+        self.named, self.breaches = named, breaches  # The parameters of a template, and its false assumptions
         self.criterion, self.settings, self.views = criterion, settings, len(criterion.views)
         self.listed: dict[int, Candidate] = {}  # By the hash of the program
         self.leader: Any = None  # The task with the best score
 
     def _fits(self, formulas: NDArray[Any], slots: Ints) -> Fits:
-        k = self.settings.max_params + self.settings.max_shared
+        k = self.settings.max_params + self.settings.max_shared + len(self.named)
+        free = ~as_set(p for p, row in enumerate(self.named) if row.fixed)
         values = np.ascontiguousarray(formulas["values"][slots, :k, : self.views].transpose(0, 2, 1))
         losses = formulas["losses"][slots, : self.views]
         if functions := self.settings.operator_set.functions:
@@ -47,7 +50,7 @@ class Judge:
             for out, slot in zip(written, slots, strict=True):
                 write_program(out, recoded(read_program(formulas[slot]), functions), read_scopes(formulas[slot]))
             formulas, slots = written, np.arange(len(slots))
-        return Fits(formulas, np.ascontiguousarray(slots), -1, values, np.ascontiguousarray(losses))
+        return Fits(formulas, np.ascontiguousarray(slots), free, values, np.ascontiguousarray(losses))
 
     def _in_reach(self, tasks: NDArray[Any]) -> Mask:
         enough = tasks["params"] >= self.settings.min_params
@@ -62,7 +65,7 @@ class Judge:
         places = np.flatnonzero(tasks["loss"] < math.inf)
         if not len(places):
             return
-        terms = self.criterion.form(self._fits(formulas, tasks["slot"][places]), tasks[places], 0)
+        terms = self.criterion.form(self._fits(formulas, tasks["slot"][places]), tasks[places], self.breaches)
         tasks["loss"][places[terms["units"] == math.inf]] = math.inf
         places, terms = (each[terms["units"] < math.inf] for each in (places, terms))
         tasks["charges"][places] = terms["units"] + terms["wildness"]

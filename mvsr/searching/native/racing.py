@@ -104,9 +104,9 @@ def _share(work: Record, formula: Record, data: Data, pooled: bool) -> None:
 def assess(work: Record, formula: Record, data: Data, race: Race) -> float:
     "Fit a candidate. Its loss is infinite if it loses, has a pole, or has a redundant parameter."
     set_up(work, formula)
-    views, shared = len(data.spans), count_bits(work.tape.tree.shared)
+    views, shared, free = len(data.spans), count_bits(work.tape.tree.shared), count_bits(work.solver.free)
     leader, rank = _run(work, formula, data, race)
-    if rank < formula.params - shared:
+    if rank < free - shared:
         return math.inf
     for view in range(views):
         # The views that came before the leader never saw its values.
@@ -114,7 +114,7 @@ def assess(work: Record, formula: Record, data: Data, race: Race) -> float:
         _improve(work, formula, data, view, leader, 1 + (view == race.first), goal, formula.losses[view])
     if shared:
         _share(work, formula, data, race.pooled)
-        if rank < formula.params and not is_jointly_determined(work, formula.params):
+        if rank < free and not is_jointly_determined(work, formula.params, free):
             return math.inf
     if race.aggregate == Aggregate.GEOMETRIC:
         steady(formula.losses, data.spans)

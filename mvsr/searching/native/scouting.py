@@ -25,6 +25,7 @@ from ..sketching.groups import Reduction
 from ..sketching.sampling import Subject
 from ..sketching.sketcher import Sketcher
 from ..sketching.writing import sketched, written
+from ..templates import Template
 from ...views.dimensions import Dimensions
 
 # %% auto #0
@@ -49,7 +50,8 @@ class Scout:
         fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
         dimensions = Dimensions.of(fitter.units)
         kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
-        self.subjects = [each for kind in chain(*kinds) if (each := Subject.of(fitter.views, ranked, kind))]
+        subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
+        self.subjects = [] if job.settings.template else [subject for subject in subjects if subject]
 
     @property
     def sketcher(self) -> Sketcher:
@@ -88,6 +90,7 @@ class Scout:
             fitter,
             replace(settings, max_shared=0, min_params=0, pure_constants=False, max_size=min(settings.max_size, 24)),
             sketcher.rng,
+            Template(),
         )
         budget = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
         evolution.begin([], budget)

@@ -20,6 +20,7 @@ from ..engine import Engine
 from ..job import Job
 from .evolution import Evolution
 from .scouting import Scout
+from ..options import Settings
 
 # %% auto #0
 __all__ = ['NativeEngine']
@@ -43,7 +44,9 @@ def _breed(scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], ph
     job, budget, changed = scout.job, scout.job.budget, True
     while changed:
         fitter, changed, going = job.finisher.fitter.quick(views, rows), False, True
-        evolution = Evolution(fitter, job.settings, np.random.default_rng([fitter.seed, budget.spent]))
+        evolution = Evolution(
+            fitter, job.settings, np.random.default_rng([fitter.seed, budget.spent]), job.finisher.template
+        )
         with budget.interruptible():
             given = [*(law for law in job.laws if law.score < math.inf), *starts]
             evolution.begin([start._replace(values=start.values[views]) for start in given], budget)
@@ -65,22 +68,7 @@ def _second_sample(job: Job, first: Ints, losses: Floats) -> Ints:
 # %% ../../../nbs/api/searching/native/stages.ipynb #cf6086e3
 class NativeEngine(Engine):
     title, advice = "native", "it is for engine='operon'"
-    honours = {
-        *(
-            "operators",
-            "forbid",
-            "start",
-            "max_size",
-            "max_params",
-            "min_params",
-            "max_shared",
-            "known",
-            "domain",
-            "shape",
-            "pure_constants",
-        ),
-        *("loss", "aggregate", "size_penalty", "param_penalty", "time_limit", "max_evaluations", "seed", "n_jobs"),
-    }
+    honours = {*Settings.declarations()} - {"preset"}
     evaluations, guesses, counts_printed_nodes = 1_000_000, 4, True
 
     def evolve(self, job: Job) -> list[Candidate]:

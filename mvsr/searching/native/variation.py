@@ -23,7 +23,7 @@ from ...operators import ARITY, OPERATORS, Op
 from ..rules import nearest_literal
 
 # %% auto #0
-__all__ = ['Table', 'SHRINKS', 'EDITS', 'TERMS', 'EDIT', 'SHRINK', 'EDITOR', 'Word', 'Site', 'pack_edits', 'edit']
+__all__ = ['Table', 'SHRINKS', 'EDITS', 'TERMS', 'EDIT', 'SHRINK', 'EDITOR', 'Word', 'Site', 'pack_edits', 'splice', 'edit']
 
 # %% ../../../nbs/api/searching/native/variation.ipynb #44363ccb
 class Word(IntEnum):
@@ -272,7 +272,7 @@ def _spell(editor: Record, word: int, out: Record, formula: Record, site: int, r
 
 # %% ../../../nbs/api/searching/native/variation.ipynb #31425ada
 @kernel
-def _splice(formula: Record, first: int, last: int, new: Record) -> None:
+def splice(formula: Record, first: int, last: int, new: Record) -> None:
     "Put `new` in the place of the nodes from `first` to `last`."
     shift, tail = new.length - (last + 1 - first), formula.length - last - 1
     for i in range(tail):
@@ -323,5 +323,5 @@ def _replace(editor: Record, formula: Record, site: int, new: Record, everywhere
         if node == site or (everywhere and formula.op[node] == op and formula.arg[node] == arg):
             if formula.length + new.length > MAX_NODES // 2:
                 return False
-            _splice(formula, editor.tree.first[node], node, new)
+            splice(formula, editor.tree.first[node], node, new)
     return True
