@@ -171,6 +171,7 @@ website:
               - api/searching/budget.ipynb
               - api/searching/candidates.ipynb
               - api/searching/finishing.ipynb
+              - api/searching/constants.ipynb
               - api/searching/regrouping.ipynb
               - api/searching/known.ipynb
               - api/searching/job.ipynb

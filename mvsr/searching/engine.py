@@ -35,6 +35,7 @@ class Engine(ABC):
     evaluations: ClassVar[int]  # The default budget
     guesses: ClassVar[int]  # The starts that its candidates need in a final fit, besides their own values
     counts_printed_nodes: ClassVar[bool]  # Whether `max_size` bounds the formula as it prints
+    rounds: ClassVar[bool]  # Whether its parameters may give way to plain constants
 
     @abstractmethod
     def evolve(self, job: Job) -> list[Candidate]:

@@ -24,6 +24,7 @@ from ..kernels.waiting import clock
 from ..progress import show
 from .budget import Budget
 from .candidates import Candidate
+from .constants import with_plain_constants
 from .demands import pack_demands
 from .finishing import finalists
 from .job import Job
@@ -118,6 +119,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
             budget.ready = clock()
             candidates = [c for c in engine.evolve(job) if c.n_params - template.costs[1] >= settings.min_params]
             fits = finalists([*candidates, *(law for law in job.laws if law.loss < math.inf)], job.finisher, budget)
+            fits = with_plain_constants(fits, job.finisher, budget) if engine.rounds else fits
             fits = regrouped(fits, job.finisher, budget)
     if budget.interrupted and in_worker():
         raise KeyboardInterrupt  # A cell that was cut short must not be saved as finished.

@@ -283,7 +283,7 @@ class OperonEngine(Engine):
         *("operators", "preset", "max_size", "max_params", "min_params", "known"),
         *("loss", "aggregate", "size_penalty", "param_penalty", "time_limit", "max_evaluations", "seed", "n_jobs"),
     }
-    evaluations, guesses, counts_printed_nodes = 20_000, 32, False
+    evaluations, guesses, counts_printed_nodes, rounds = 20_000, 32, False, False
 
     def defaults(self, settings: Settings) -> dict[str, Any]:
         _pyoperon()

@@ -69,7 +69,7 @@ def _second_sample(job: Job, first: Ints, losses: Floats) -> Ints:
 class NativeEngine(Engine):
     title, advice = "native", "it is for engine='operon'"
     honours = {*Settings.declarations()} - {"preset"}
-    evaluations, guesses, counts_printed_nodes = 1_000_000, 4, True
+    evaluations, guesses, counts_printed_nodes, rounds = 1_000_000, 4, True, True
 
     def evolve(self, job: Job) -> list[Candidate]:
         budget, ranked = job.budget, np.flatnonzero(job.finisher.ranked)
