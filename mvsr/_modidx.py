@@ -1857,6 +1857,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                              'mvsr/searching/options.py'),
                                         'mvsr.searching.options.Settings.__post_init__': ( 'api/searching/options.html#settings.__post_init__',
                                                                                            'mvsr/searching/options.py'),
+                                        'mvsr.searching.options.Settings.most_nodes': ( 'api/searching/options.html#settings.most_nodes',
+                                                                                        'mvsr/searching/options.py'),
                                         'mvsr.searching.options.Settings.operator_set': ( 'api/searching/options.html#settings.operator_set',
                                                                                           'mvsr/searching/options.py'),
                                         'mvsr.searching.options.Settings.penalties': ( 'api/searching/options.html#settings.penalties',

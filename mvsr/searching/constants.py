@@ -32,11 +32,11 @@ from ..selection.support import IN_REACH
 __all__ = ['nearest_constant', 'with_plain_constants']
 
 # %% ../../nbs/api/searching/constants.ipynb #ee270743
-_LARGEST = 16
+_WHOLE = range(1, 17)
 _PI = (Node(Op.NUMBER, math.pi),)
 _LOGS = [((Node(Op.NUMBER, float(base)), Node(Op.LOG)), math.log(base)) for base in (2, 10)]
 # A factor and its value, whether all is under a root, and how often this kind occurs
-_KINDS = [
+_KINDS: list[tuple[tuple[Program, float], bool, float]] = [
     *((((Node(Op.NUMBER, 1.0),), 1.0), is_root, share) for is_root, share in ((False, 1 / 2), (True, 1 / 20))),
     *(((_PI, math.pi), is_root, share) for is_root, share in ((False, 1 / 6), (True, 1 / 30))),
     (((*_PI, Node(Op.SQUARE)), math.pi**2), False, 1 / 30),
@@ -48,7 +48,7 @@ _KINDS = [
 def _table() -> tuple[Floats, Floats, list[Program]]:
     "The positive plain constants: their values, their nats and their programs."
     values, weights, programs = [], [], list[Program]()
-    for p, q, ((factor, size), is_root, share), is_below in product(*[range(1, _LARGEST + 1)] * 2, _KINDS, (0, 1)):
+    for p, q, ((factor, size), is_root, share), is_below in product(_WHOLE, _WHOLE, _KINDS, (0, 1)):
         if math.gcd(p, q) == 1:
             fraction = Node(Op.NUMBER, float(p)), Node(Op.NUMBER, float(q)), Node(Op.DIV)
             values.append((p / q * size ** (1 - 2 * is_below)) ** (0.5 if is_root else 1))

@@ -41,9 +41,10 @@ class Engine(ABC):
     def evolve(self, job: Job) -> list[Candidate]:
         "The best formulas that the budget finds, best first."
 
-    def defaults(self, settings: Settings) -> dict[str, Any]:
+    def defaults(self, settings: Settings, views: Views) -> dict[str, Any]:
         "The values of the options that the user may leave as None."
-        return {"operators": DEFAULT_OPERATORS, "aggregate": "geometric"}
+        size = min(settings.most_nodes + 4 * max(len(views.inputs) - 2, 0), 2 * settings.most_nodes)
+        return {"operators": DEFAULT_OPERATORS, "aggregate": "geometric", "max_size": size}
 
     def refusals(self, settings: Settings, views: Views) -> list[str]:
         "What it cannot honour among the values of its options, and in the data."
@@ -53,7 +54,7 @@ class Engine(ABC):
         "The settings with this engine's defaults filled in. What it cannot honour is refused."
         changed = [name for name, (default, _) in Settings.declarations().items() if getattr(settings, name) != default]
         refused = [f"the option {name}" for name in changed if name not in self.honours | _HONOURED_BY_SEARCH]
-        defaults: dict[str, Any] = self.defaults(settings) | (
+        defaults: dict[str, Any] = self.defaults(settings, views) | (
             {} if settings.time_limit else {"max_evaluations": self.evaluations}
         )
         settings = replace(settings, **{name: value for name, value in defaults.items() if name not in changed})
@@ -63,7 +64,7 @@ class Engine(ABC):
 
     def size_limit(self, settings: Settings, template: Template) -> float:
         "The most nodes that a printed formula may have."
-        return settings.max_size + template.costs[0] if self.counts_printed_nodes else math.inf
+        return settings.most_nodes + template.costs[0] if self.counts_printed_nodes else math.inf
 
     def finisher(self, views: Views, settings: Settings, template: Template, fitter: Fitter) -> Finisher:
         "What fits this engine's candidates to all the data."

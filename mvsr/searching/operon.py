@@ -178,7 +178,7 @@ class MultiViewEvaluator:
         shape = hash(tuple(node.HashValue for node in nodes))
         freedom = self.seen.get(shape) or self.count(_tree_program(nodes, self.hashes))
         tree, count = self._framed(nodes, freedom)
-        fits = count <= self.settings.max_params and len(nodes) <= self.settings.max_size
+        fits = count <= self.settings.max_params and len(nodes) <= self.settings.most_nodes
         self.budget.spend(1, fits and shape not in self.seen, self.least)
         if len(self.seen) < 1_000_000:
             self.seen[shape] = freedom
@@ -208,7 +208,7 @@ class MultiViewEvaluator:
 
 # %% ../../nbs/api/searching/operon.ipynb #8ac60f17
 def _run(evaluator: MultiViewEvaluator, preset: OperonPreset, seed: int) -> None:
-    op, problem, size = evaluator.op, evaluator.problems[0], evaluator.settings.max_size
+    op, problem, size = evaluator.op, evaluator.problems[0], evaluator.settings.most_nodes
     kinds = ["Constant", "Variable", *(_NODE_TYPES[name] for name in evaluator.settings.operators or ())]
     problem.ConfigurePrimitiveSet(sum({int(getattr(op.NodeType, kind)) for kind in kinds}))
     primitives, inputs = problem.PrimitiveSet, problem.InputHashes
@@ -285,7 +285,7 @@ class OperonEngine(Engine):
     }
     evaluations, guesses, counts_printed_nodes, rounds = 20_000, 32, False, False
 
-    def defaults(self, settings: Settings) -> dict[str, Any]:
+    def defaults(self, settings: Settings, views: Views) -> dict[str, Any]:
         _pyoperon()
         preset = settings.preset or PRESETS["default"]
         return {
@@ -293,6 +293,7 @@ class OperonEngine(Engine):
             "operators": preset.operators,
             "aggregate": preset.aggregate,
             "loss": "mse",
+            "max_size": settings.most_nodes,
             "known": False,
         }
 

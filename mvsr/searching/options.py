@@ -35,6 +35,7 @@ __all__ = ['MAX_SEARCH_SIZE', 'MAX_SEARCH_PARAMS', 'Settings']
 # %% ../../nbs/api/searching/options.ipynb #78642284
 MAX_SEARCH_SIZE = 64
 MAX_SEARCH_PARAMS = 16
+_USUAL_SIZE = 20
 _COUNT, _PENALTY = whole(0, MAX_SEARCH_PARAMS), or_none(amount(zero=True))
 
 
@@ -89,8 +90,12 @@ class Settings(ParameterOptions, CommonOptions):
         or_none(check_operators),
         OPERATOR_WORDS,
     )
-    max_size: int = option(
-        20, f"The most nodes in a formula, up to {MAX_SEARCH_SIZE}.", whole(1, MAX_SEARCH_SIZE), Words(int)
+    max_size: int | None = option(
+        None,
+        f"The most nodes in a formula, up to {MAX_SEARCH_SIZE}. By default {_USUAL_SIZE}, and for the native engine "
+        f"4 more for each input beyond two, up to {2 * _USUAL_SIZE}.",
+        or_none(whole(1, MAX_SEARCH_SIZE)),
+        Words(int),
     )
     max_params: int = option(4, "The most parameters that are fitted to each view.", _COUNT, Words(int))
     min_params: int = option(0, "The fewest parameters that are fitted to each view.", _COUNT, Words(int))
@@ -185,13 +190,18 @@ class Settings(ParameterOptions, CommonOptions):
         if self.template is not None and (self.pure_constants or isinstance(self.known, Mapping)):
             raise ValueError("A template goes with neither pure_constants nor known laws of your own.")
         whole(0, self.max_params)("min_params", self.min_params)
-        if 2 * self.min_params - 1 > self.max_size:
-            raise ValueError(f"A formula of max_size {self.max_size} has no room for {self.min_params} parameters.")
+        if 2 * self.min_params - 1 > self.most_nodes:
+            raise ValueError(f"A formula of max_size {self.most_nodes} has no room for {self.min_params} parameters.")
 
     @cached_property
     def operator_set(self) -> OperatorSet:
         "The operators, with their definitions read."
         return OperatorSet(DEFAULT_OPERATORS if self.operators is None else self.operators)
+
+    @property
+    def most_nodes(self) -> int:
+        "`max_size`, or its default for few inputs."
+        return self.max_size or _USUAL_SIZE
 
     @property
     def penalties(self) -> tuple[float | None, float | None]:

@@ -42,7 +42,7 @@ def pack_rules(settings: Settings, inputs: int) -> Record:
     for arity in (1, 2):
         choices = [op for op in sorted(allowed) if ARITY[op] == arity]
         rules.operators[arity, : len(choices)], rules.counts[arity] = choices, len(choices)
-    rules.max_size, rules.max_shared, rules.inputs = settings.max_size, settings.max_shared, inputs
+    rules.max_size, rules.max_shared, rules.inputs = settings.most_nodes, settings.max_shared, inputs
     rules.min_params, rules.max_params = settings.min_params, settings.max_params
     for outer, inner in settings.forbid:
         rules.forbidden[settings.operator_set.code(outer)] |= 1 << settings.operator_set.code(inner)

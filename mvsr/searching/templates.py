@@ -112,7 +112,7 @@ class Template(NamedTuple):
             ("nodes", len(self.program), MAX_SEARCH_SIZE),
             ("parameters, beside max_params and max_shared", len(self.parameters), room),
             ("inputs in a ?", max(map(len, self.holes)), MOST_ATOMS),
-            ("unknown parts, for this max_size", len(self.holes), settings.max_size),
+            ("unknown parts, for this max_size", len(self.holes), settings.most_nodes),
         ):
             if count > most:
                 raise ValueError(f"A template may have {most} {what}, not {count}.")

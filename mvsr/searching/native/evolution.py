@@ -81,7 +81,7 @@ class Evolution:
         named = len(template.parameters)
         for solver in (scratch.work["solver"] for scratch in self.scratches):
             solver["lower"][:named], solver["upper"][:named] = template.parameters.bounds
-        caps = settings.max_size, settings.max_params, settings.max_shared
+        caps = settings.most_nodes, settings.max_params, settings.max_shared
         self.archive, self.elite = (
             Archive(self.prices.lenient(), new_cells(*caps), settings.min_params) for _ in range(2)
         )

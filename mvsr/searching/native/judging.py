@@ -66,8 +66,9 @@ class Judge:
         if not len(places):
             return
         terms = self.criterion.form(self._fits(formulas, tasks["slot"][places]), tasks[places], self.breaches)
-        tasks["loss"][places[terms["units"] == math.inf]] = math.inf
-        places, terms = (each[terms["units"] < math.inf] for each in (places, terms))
+        is_sound = terms["units"] < math.inf
+        tasks["loss"][places[~is_sound]] = math.inf
+        places, terms = places[is_sound], terms[is_sound]
         tasks["charges"][places] = terms["units"] + terms["wildness"]
         tasks["complexity"][places] += tasks["charges"][places]
         near = self._in_reach(tasks[places])

@@ -88,7 +88,7 @@ class Scout:
         fitter = fitter.quick(np.arange(sample.views), max(_REDUCED_ROWS // sample.views, 32))
         evolution = Evolution(
             fitter,
-            replace(settings, max_shared=0, min_params=0, pure_constants=False, max_size=min(settings.max_size, 24)),
+            replace(settings, max_shared=0, min_params=0, pure_constants=False, max_size=min(settings.most_nodes, 24)),
             sketcher.rng,
             Template(),
         )
