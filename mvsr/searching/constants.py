@@ -63,7 +63,7 @@ def nearest_constant(value: float, error: float) -> tuple[Program, float, float]
     values, nats, programs = _table()
     distances = np.abs(values - abs(value)) / error
     i = int((nats + distances**2 / 2).argmin())
-    return (*programs[i], *[Node(Op.NEG)] * (value < 0)), float(nats[i]), float(distances[i])
+    return (*programs[i], *[Node(Op.NEG)] * bool(value < 0)), float(nats[i]), float(distances[i])
 
 # %% ../../nbs/api/searching/constants.ipynb #98051618
 _VIEWS, _ROWS, _NEAR = 16, 2048, 4.0
@@ -99,7 +99,10 @@ def _with_constant(fit: Fit, p: int, constant: Program, nats: float) -> Candidat
     )
     scopes, functions = old.scopes[:p] + old.scopes[p + 1 :], fit.functions or {}
     written = Model.from_program(program, fit.views.inputs, functions=functions).program_with(functions)
-    complexity = min(old.complexity + nats, complexity_of(written, len(fit.views.inputs)))
+    inherited = (
+        old.complexity + nats if nats or not fit.law else math.inf
+    )  # A law's name does not pay for a part of it.
+    complexity = min(inherited, complexity_of(written, len(fit.views.inputs)))
     return Candidate(program, scopes, np.delete(old.values, p, axis=1), complexity=complexity)
 
 # %% ../../nbs/api/searching/constants.ipynb #9a5619c9
@@ -123,7 +126,8 @@ def _plainer(fit: Fit, finisher: Finisher) -> Fit | None:
     "A fit with one more plain constant, if any is better."
     with np.errstate(all="ignore"):
         proposals = sorted(_proposals(fit, finisher), key=itemgetter(0), reverse=True)
-    for _, p, constant, nats in proposals:
+    needless = [proposal for proposal in proposals if proposal[0] == math.inf]
+    for _, p, constant, nats in needless or proposals:
         with suppress(ValueError):  # As for a zero that is divided by, or that takes another parameter with it
             if _is_supported(new := finisher.fit(_with_constant(fit, p, constant, nats)), fit, finisher):
                 return new
@@ -132,15 +136,10 @@ def _plainer(fit: Fit, finisher: Finisher) -> Fit | None:
 
 def with_plain_constants(fits: list[Fit], finisher: Finisher, budget: Budget) -> list[Fit]:
     "The finalists, best first, and with them any better forms of the leading ones."
-    found = list[Fit]()
+    found = dict[int, Fit]()
     with budget.interruptible():
         for i, fit in enumerate(fit for fit in fits[:_ROUNDED] if fit.score < fits[0].score + IN_REACH):
-            while (
-                (not i or clock() < budget.deadline(Phase.FINISHING))
-                and not budget.interrupted
-                and fit.source_parameters
-            ):
-                if not (new := _plainer(fit, finisher)):
-                    break
-                found.append(fit := new)
-    return finisher.families([*fits, *found]) if found else fits
+            deadline = budget.deadline(Phase.FINISHING) if i or budget.interrupted else math.inf
+            while fit.source_parameters and clock() < deadline and (new := _plainer(fit, finisher)):
+                found[i] = fit = new
+    return finisher.families([*fits, *found.values()]) if found else fits
