@@ -77,13 +77,13 @@ def pack(views: Sequence[View], weights: Floats | None = None, loss: int = 0) ->
     def total(values: Floats) -> Floats:
         return np.add.reduceat(values, firsts)
 
-    squares = weights**2
-    deviations = squares * (y - np.repeat(total(squares * y) / total(squares), lengths)) ** 2
+    shares = (weights / np.repeat(np.maximum.reduceat(weights, firsts), lengths)) ** 2  # A weight may be 1e200.
+    deviations = (weights * (y - np.repeat(total(shares * y) / total(shares), lengths))) ** 2
     spans = np.zeros(len(views), SPAN)
     padded = -(-lengths // LANES) * LANES
     spans["rows"], spans["padded"] = lengths, padded
     spans["unit"], spans["start"] = 1, padded.cumsum() - padded
-    spans["floor"] = np.maximum(EXACT * total(squares * y**2) / lengths, 1e-300)
+    spans["floor"] = np.maximum(EXACT * total((weights * y) ** 2) / lengths, 1e-300)
     spans["spread"] = np.maximum(total(deviations) / lengths, spans["floor"])
     spans["low"], spans["high"] = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
     table, box = np.empty((X.shape[1] + 2, padded.sum())), np.full((len(views), X.shape[1], 2), [np.inf, -np.inf])

@@ -56,7 +56,8 @@ class Judge:
         enough = tasks["params"] >= self.settings.min_params
         if self.leader is None or any(self.settings.penalties):
             return np.asarray(enough)
-        worse, longer = np.log(tasks["loss"] / self.leader["loss"]), tasks["complexity"] - self.leader["complexity"]
+        worse = np.log(tasks["loss"]) - np.log(self.leader["loss"])
+        longer = tasks["complexity"] - self.leader["complexity"]
         observations = np.where(worse > 0, LEAST_SHARE, 1) * self.criterion.observations
         return np.asarray(enough & (observations / 2 * worse + longer < 2 * IN_REACH))
 
