@@ -67,7 +67,7 @@ def test_tame_formulas_stay_finite_and_near_the_data():
         program = tuple(Node(Op.INPUT, 0) if node.op == Op.INPUT else node for node in program)
         formula = new_formula(program)
         prepare(tape.tree, formula)
-        verdicts.append(is_tame(tape, formula, data, 0, theta))
+        verdicts.append(is_tame(tape, formula, data, 0, theta, np.inf))
         if verdicts[-1]:
             assert (np.abs(evaluate(program, [dense], theta)) <= 53.001).all(), program
     assert 400 < sum(verdicts) < 1100

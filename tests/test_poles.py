@@ -22,7 +22,7 @@ def tame(text, X, *values):
     model = mvsr.Model.parse(text, ["x"] if X.ndim == 1 else ["a", "b"])
     formula, y = new_formula(model.program), model.function()(X.T, *values)
     prepare(TAPE_RECORD.tree, formula)
-    return is_tame(TAPE_RECORD, formula, pack([mvsr.View(X, y)]), 0, np.array(values, float))
+    return is_tame(TAPE_RECORD, formula, pack([mvsr.View(X, y)]), 0, np.array(values, float), np.inf)
 
 
 @given(st.floats(-2.9, 2.9).map(lambda centre: centre + 1e-3 / np.e))

@@ -111,7 +111,7 @@ def fit_view(work: Record, formula: Record, data: Data, view: int, policy: Polic
             agreed + (not varies_best) if abs(loss - best[k]) < 10 * ROUGH * loss else 1 if loss < best[k] else agreed
         )
         if loss < best[k] * (1 - margin):
-            if loss > policy.cutoff or not policy.tame or is_tame(work.tape, formula, data, view, solver.theta):
+            if loss > policy.cutoff or not policy.tame or is_tame(work.tape, formula, data, view, solver.theta, loss):
                 copy(best, solver.theta, k)
                 best[k], count = loss, determined(solver, k) + restarts.located if loss <= policy.cutoff else -1
             elif linear:

@@ -154,13 +154,14 @@ def number_inputs(tape: Record, formula: Record) -> int:
 
 
 @kernel
-def is_tame(tape: Record, formula: Record, data: Data, view: int, theta: Floats) -> bool:
+def is_tame(tape: Record, formula: Record, data: Data, view: int, theta: Floats, loss: float) -> bool:
     "Whether the formula, with the values `theta`, is finite where a view's data lie, and meets the demands."
     span, axes, has_domain = data.spans[view], max(number_inputs(tape, formula), 1), False
     for node in range(formula.length):
         if formula.op[node] == Op.INPUT:
             copy(tape.ends[node], data.box[view, int(formula.arg[node])], 2)
-    boxed = _stays_near(tape, formula, theta, span, axes, _REACH if axes == 1 else 100 * _REACH)
+    is_proven = loss <= 100 * span.floor and span.rows >= 10 + 2 * formula.params
+    boxed = is_proven or _stays_near(tape, formula, theta, span, axes, _REACH if axes == 1 else 100 * _REACH)
     if not boxed and (axes == 1 or not _stays_near_on_web(tape, formula, data, view, theta)):
         return False
     for node in range(formula.length):

@@ -95,7 +95,8 @@ def _share(work: Record, formula: Record, data: Data, pooled: bool) -> None:
     solve_jointly(work, formula, data, state, pooled, Effort(20, 1e-6, math.inf))
     for view in range(views):
         copy(solver.theta, state[0, view], k)
-        formula.losses[view] = state[0, view, k] if is_tame(tape, formula, data, view, solver.theta) else math.inf
+        loss = state[0, view, k]
+        formula.losses[view] = loss if is_tame(tape, formula, data, view, solver.theta, loss) else math.inf
         for p in range(k):
             formula.values[p, view] = solver.theta[p]
 
