@@ -62,6 +62,8 @@ class Pilot:
         self.views = [_thinned(fitter.views[position]) for position in self.positions.tolist()]
         self.whole, self.given = fitter, given
         self.even = Objective("mse", fitter.objective.aggregate)
+        sizes = (np.abs(view.y[view.y != 0]) for view in self.views if view.y.any())
+        self._is_wide = any(np.log(each / each.max()).mean() < math.log(_WIDE) for each in sizes)
         self._heard: dict[Objective, tuple[Fitter, Hearing]] = {}
 
     def under(self, objective: Objective) -> tuple[Fitter, Hearing]:
@@ -78,7 +80,7 @@ class Pilot:
         values, losses = fitter.refit(program, parameters, start, False)
         if not np.isfinite(losses).all():
             return Choice(math.inf, objective, start, losses)
-        if objective == self.even and (losses <= _EXACT * fitter.data.spans["spread"]).all():
+        if objective == self.even and not self._is_wide and (losses <= _EXACT * fitter.data.spans["spread"]).all():
             return Choice(-math.inf, objective, values, losses)
         nats = sum(evidence_of(fitter.works[0], hearing, Fits.one(program, parameters, values, losses)).item())
         return Choice(nats if nats < math.inf else math.inf, objective, values, losses)
@@ -103,3 +105,4 @@ class Pilot:
 
 _nats = attrgetter("nats")
 _EXACT = 1e-14  # Residuals of a ten-millionth of the spread are rounding, and have no shape to find.
+_WIDE = 1e-4  # But if a typical target is below this share of the peak, a formula can be that near and miss most rows.
