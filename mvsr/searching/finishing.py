@@ -44,6 +44,7 @@ class Finisher:
     ) -> None:
         self.views, self.settings, self.template, self.fitter = views, settings, template, fitter
         self.guesses, self.largest = guesses, largest  # For each pilot view; the most nodes that may be printed
+        self._is_long = fitter.sample is not fitter.data
         self.ranked = ranked_views(fitter, settings.max_params + len(template.parameters.free(Scope.VIEW)))
 
     @cached_property
@@ -66,6 +67,8 @@ class Finisher:
         "A candidate's fit. Its loss is infinite if it fails, or has a pole, in a view that counts."
         program = recoded(candidate.program, self.settings.operator_set.functions)
         guesses = None if thorough else self.guesses * (4 if candidate.law else 1)  # A law has met only a few views.
+        if guesses and self._is_long and not candidate.law and np.isfinite(candidate.values).all():
+            guesses = 0  # The engine has tried enough on a sample, where each costs less.
         # The values cost more on some branches than on others, so a formula stays on the one that earned its place.
         parameters = (rough := self.as_fit(candidate)).source_parameters
         reference = None if candidate.law or parameters.named or waves_of(program, parameters) else candidate.values

@@ -22,7 +22,7 @@ from ..job import Job
 from .evolution import Evolution
 from ..rules import pack_rules, respelled
 from ..sketching.groups import Reduction
-from ..sketching.sampling import Subject
+from ..sketching.sampling import ROWS, Subject
 from ..sketching.sketcher import Sketcher
 from ..sketching.writing import sketched, written
 from ..templates import Template
@@ -129,7 +129,8 @@ class Scout:
                 if self.credit > 0 and budget.left(phase) > 100 * _WORTH:
                     self._turn(evolution, views, phase)
                 elif evolution.advance(budget, phase, (before := budget.spent) + _TURN):
-                    self.credit += self.share * (budget.spent - before)
+                    cost = max(evolution.data.spans["rows"].mean() / ROWS, 1)  # Of a candidate, beside a sketch's rows
+                    self.credit += self.share * cost * (budget.spent - before)
                 else:
                     for sketcher in self.sketchers.values():
                         evolution.offer(self._candidates(sketcher, views), Budget(None, None))

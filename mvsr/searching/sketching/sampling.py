@@ -17,10 +17,10 @@ from ...views.containers import View
 from ...views.dimensions import Dimensions
 
 # %% auto #0
-__all__ = ['SCALES', 'Subject', 'misfit_nats']
+__all__ = ['ROWS', 'SCALES', 'Subject', 'misfit_nats']
 
 # %% ../../../nbs/api/searching/sketching/sampling.ipynb #9686ca78
-_ROWS, _FEWEST_ROWS, _SURVEYED_ROWS = 256, 40, 2048
+ROWS, _FEWEST_ROWS, _SURVEYED_ROWS = 256, 40, 2048
 SCALES = (0.02, 0.2, 0.5, 1.0)  # Quantiles of the size of the target
 
 
@@ -72,7 +72,7 @@ class Subject(NamedTuple):
 
     def samples(self, rng: np.random.Generator) -> list[Sample]:
         "Some random rows, under each of the `SCALES`."
-        views = [view.take(rng.permutation(len(view))[: _ROWS // len(self.views)]) for view in self.views]
+        views = [view.take(rng.permutation(len(view))[: ROWS // len(self.views)]) for view in self.views]
         lengths, X = [len(view) for view in views], np.concatenate([view.X for view in views])
         y = np.concatenate([view.y for view in views])
         design = np.zeros((WIDTH, len(y)))
