@@ -97,6 +97,7 @@ def fit_view(work: Record, formula: Record, data: Data, view: int, policy: Polic
     given, restarts.given, agreed, count = restarts.given, 0, 0, -1
     linear = solver.linear & solver.free == solver.free
     goal, margin = max(policy.goal, data.spans[view].floor), 10 * policy.tolerance
+    rounding = 1e-6 * data.spans[view].floor * data.spans[view].rows  # As of the slope by A in A/(A*x)
     for attempt in range(given + policy.guesses):
         if best[k] < math.inf and (linear or best[k] <= goal or agreed >= policy.agreement):
             break
@@ -113,7 +114,10 @@ def fit_view(work: Record, formula: Record, data: Data, view: int, policy: Polic
         if loss < best[k] * (1 - margin):
             if loss > policy.cutoff or not policy.tame or is_tame(work.tape, formula, data, view, solver.theta, loss):
                 copy(best, solver.theta, k)
-                best[k], count = loss, determined(solver, k) + restarts.located if loss <= policy.cutoff else -1
+                best[k], count = (
+                    loss,
+                    determined(solver, k, rounding) + restarts.located if loss <= policy.cutoff else -1,
+                )
             elif linear:
                 break
     return count

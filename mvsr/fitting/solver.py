@@ -152,9 +152,12 @@ def step(solver: Record, normal: Floats, gradient: Floats, k: int, moving: int, 
 
 
 @kernel
-def determined(solver: Record, k: int) -> int:
-    "The number of independent directions among the free parameters, where the last descent ended."
-    step(solver, solver.best_normal, solver.best_gradient, k, solver.free, 0, 0.0)
+def determined(solver: Record, k: int, rounding: float) -> int:
+    "How many directions the free parameters had where the last descent ended. A smaller squared slope is none."
+    felt = 0
+    for p in range(k):
+        felt |= int(solver.best_normal[p, p] > rounding) << p
+    step(solver, solver.best_normal, solver.best_gradient, k, solver.free & felt, 0, 0.0)
     return int(solver.rank)
 
 
