@@ -21,7 +21,7 @@ from ..candidates import Candidate
 from ..job import Job
 from .evolution import Evolution
 from ..rules import pack_rules, respelled
-from ..sketching.groups import Reduction
+from ..sketching.groups import Reduction, is_series
 from ..sketching.sampling import ROWS, Subject
 from ..sketching.sketcher import Sketcher
 from ..sketching.writing import sketched, written
@@ -46,17 +46,21 @@ class Scout:
     def __init__(self, job: Job) -> None:
         self.job, self.budget, self.counted, self.runs = job, job.budget, 0, 0
         self.credit, self.share = -_HEAD_START * _LEADING, _LEADING
-        self.sketchers: dict[int, Sketcher] = {}
+        self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
         fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
         dimensions = Dimensions.of(fitter.units)
         kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
         subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
         self.subjects = [] if job.settings.template else [subject for subject in subjects if subject]
+        self.turns = [*range(len(self.subjects))] * 3
+        if self.subjects and self.subjects[-1].may_have_poles:
+            self.turns.insert(len(self.subjects) + 1, len(self.subjects))
+            self.subjects.append(self.subjects[-1].inverted())
 
     @property
     def sketcher(self) -> Sketcher:
         "The search among sketches whose run it is."
-        if (i := self.runs % len(self.subjects)) not in self.sketchers:
+        if (i := self.turns[self.runs % len(self.turns)]) not in self.sketchers:
             codes, fitter = self.job.settings.operator_set.codes, self.job.finisher.fitter
             functions = [op for op in codes if op in BY_CODE and ARITY[op] == 1 and UNITS[op] == Units.PURE]
             self.sketchers[i] = Sketcher(self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed)
@@ -94,7 +98,9 @@ class Scout:
         )
         budget = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
         evolution.begin([], budget)
-        while not evolution.is_exact and evolution.advance(budget, Phase.SEARCHING, budget.spent + 1):
+        while (sketcher.is_exact or not evolution.is_exact) and evolution.advance(
+            budget, Phase.SEARCHING, budget.spent + 1
+        ):
             pass
         self._spend(budget.spent, budget.distinct)
         programs = ((recoded(c.program, settings.operator_set.functions), c.values) for c in evolution.members(1)[:6])
@@ -109,9 +115,10 @@ class Scout:
     def _turn(self, evolution: Evolution, views: Ints, phase: Phase) -> None:
         sketcher = self.sketcher
         if sketcher.is_stale or sketcher.is_exact:
-            if not sketcher.is_exact:
-                self._reduce(phase)
             sketcher.prune()
+            if not sketcher.is_exact or is_series(sketcher.front[0].term):
+                self._reduce(phase)
+                sketcher.prune()
             self.share = _LEADING if evolution.offer(self._candidates(sketcher, views), self.budget) else _TRAILING
             sketcher.begin()
             self.runs += 1

@@ -15,12 +15,20 @@ from .terms import Term, parts
 from ...views.containers import View
 
 # %% auto #0
-__all__ = ['Reduction']
+__all__ = ['is_series', 'Reduction']
 
 # %% ../../../nbs/api/searching/sketching/groups.ipynb #01749202
 def _at(product: Term, sample: Sample) -> Floats:
     signs = 1.0 - 2 * (np.bitwise_count(product.signs & sample.negative) & 1)
     return np.asarray(product.sizes[0] * signs * np.exp(product.exponents @ sample.design[: sample.inputs]))
+
+
+def is_series(term: Term) -> bool:
+    "Whether a sketch has a sum of several powers of one product, as the expansion of a function does."
+    sums = (f.terms for part in parts(term) for f in part.factors if not any(each.factors for each in f.terms))
+    return any(
+        len(terms) > 2 and np.linalg.matrix_rank([each.exponents for each in terms], 1e-3) == 1 for terms in sums
+    )
 
 
 class Reduction(NamedTuple):

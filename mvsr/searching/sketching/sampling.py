@@ -45,6 +45,7 @@ class Subject(NamedTuple):
     signed: int  # The inputs that are negative anywhere, as bits
     dimensions: Floats  # Of its inputs and the target; no rows, if constants may have units
     atoms: Floats  # The exponents of what new terms are made of: each input, or else each dimensionless group
+    power: int = 1  # Of the target, in `views`
 
     @classmethod
     def of(cls, views: Sequence[View], ranked: Ints, dimensions: Dimensions | None = None) -> Subject | None:
@@ -69,6 +70,18 @@ class Subject(NamedTuple):
                 return None
             atoms = groups[:MOST_INPUTS] if len(groups) else atoms
         return cls(chosen, positions, columns, np.log(np.abs(X)).mean(axis=0), signed, powers, atoms)
+
+    @property
+    def may_have_poles(self) -> bool:
+        "Whether a target changes sign other than with some input, and is never zero."
+        signs = (np.sign(np.column_stack([view.X, view.y])) for view in self.views)
+        is_mixed = any(len(np.unique(each, axis=0)) > len(np.unique(each[:, :-1], axis=0)) for each in signs)
+        return is_mixed and all(view.y.all() and view.error is None for view in self.views)
+
+    def inverted(self) -> Subject:
+        "The same with the reciprocal of the target. No descent can move a pole past a row, but it can move a zero."
+        dimensions = self.dimensions * np.r_[np.ones(len(self.columns)), -1]
+        return self._replace(views=[View(view.X, 1 / view.y) for view in self.views], dimensions=dimensions, power=-1)
 
     def samples(self, rng: np.random.Generator) -> list[Sample]:
         "Some random rows, under each of the `SCALES`."

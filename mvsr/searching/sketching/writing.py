@@ -125,7 +125,7 @@ class _Writer:
 
 def written(term: Term, subject: Subject, tolerance: float) -> tuple[Program, Floats]:
     "A sketch as a program, and a row of values for each view. Numbers within a tolerance of plain ones become those."
-    term = mapped(term, lambda part: part.scaled(np.exp(-part.exponents @ subject.centres)))
+    term = mapped(term.raised(subject.power), lambda part: part.scaled(np.exp(-part.exponents @ subject.centres)))
     for _ in range(2):
         term = mapped(term, partial(_factored, signed=subject.signed, tolerance=tolerance))
     writer = _Writer(subject, tolerance)
