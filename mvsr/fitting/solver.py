@@ -156,7 +156,8 @@ def determined(solver: Record, k: int, rounding: float) -> int:
     "How many directions the free parameters had where the last descent ended. A smaller squared slope is none."
     felt = 0
     for p in range(k):
-        felt |= int(solver.best_normal[p, p] > rounding) << p
+        change = max(abs(solver.theta[p]) / unit_of(solver.theta[p]), 1.0)
+        felt |= int(solver.best_normal[p, p] * change * change > rounding) << p
     step(solver, solver.best_normal, solver.best_gradient, k, solver.free & felt, 0, 0.0)
     return int(solver.rank)
 

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from operator import itemgetter
 
 import numpy as np
@@ -34,6 +34,7 @@ __all__ = ['nearest_constant', 'with_plain_constants']
 # %% ../../nbs/api/searching/constants.ipynb #ee270743
 _WHOLE = range(1, 17)
 _PI = (Node(Op.NUMBER, math.pi),)
+_PLAIN = (Node(Op.DIV), Node(Op.NUMBER, 1.0), Node(Op.MUL))
 _LOGS = [((Node(Op.NUMBER, float(base)), Node(Op.LOG)), math.log(base)) for base in (2, 10)]
 # A factor and its value, whether all is under a root, and how often this kind occurs
 _KINDS: list[tuple[tuple[Program, float], bool, float]] = [
@@ -58,11 +59,12 @@ def _table() -> tuple[Floats, Floats, list[Program]]:
         return np.array(values), np.log(sum(weights) / np.array(weights)), programs
 
 
-def nearest_constant(value: float, error: float) -> tuple[Program, float, float]:
+def nearest_constant(value: float, error: float, is_exponent: bool = False) -> tuple[Program, float, float]:
     "The likeliest plain constant for a measurement: its program, its nats, and its distance in errors."
     values, nats, programs = _table()
     distances = np.abs(values - abs(value)) / error
-    i = int((nats + distances**2 / 2).argmin())
+    is_odd = np.array([program[2:] != _PLAIN for program in programs]) & is_exponent  # An exponent is a fraction.
+    i = int(np.where(is_odd, np.inf, nats + distances**2 / 2).argmin())
     return (*programs[i], *[Node(Op.NEG)] * bool(value < 0)), float(nats[i]), float(distances[i])
 
 # %% ../../nbs/api/searching/constants.ipynb #98051618
@@ -84,7 +86,9 @@ def _proposals(fit: Fit, finisher: Finisher) -> Iterator[tuple[float, int, Progr
         if flat[:, p].all() or not weights @ own**2 > count + _NEAR * math.sqrt(2 * count):
             yield from ((math.inf, p, (Node(Op.NUMBER, number),), 0.0) for number in (0.0, 1.0))
         elif weights @ (own - mean) ** 2 < count + _NEAR * math.sqrt(2 * count):
-            constant, nats, distance = nearest_constant(mean, error)
+            constant, nats, distance = nearest_constant(
+                mean, error, (Node(Op.PARAM, p), Node(Op.POW)) in pairwise(program)
+            )
             if distance < _NEAR and (saved := math.log(abs(mean) / error) + count - nats - distance**2 / 2) > 0:
                 yield saved, p, constant, nats
 
