@@ -206,6 +206,7 @@ website:
               - api/searching/sketching/hints.ipynb
               - api/searching/sketching/edits.ipynb
               - api/searching/sketching/groups.ipynb
+              - api/searching/sketching/shifts.ipynb
               - api/searching/sketching/writing.ipynb
           - section: Explaining
             contents:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Record
+from ..arrays import Floats, Mask, Record
 from ..formulas.programs import MAX_NODES, SHORT_POWERS, Node, Program
 from ..formulas.records import new_formula
 from ..operators import ARITY, DEGREES, UNITS, Op, Units
@@ -50,11 +50,12 @@ class Similarity(NamedTuple):
     scales: Floats
 
     @classmethod
-    def of(cls, dimensions: Dimensions) -> Similarity:
-        "The products of the columns that have declared units."
-        columns = np.roll(np.flatnonzero(dimensions.declared), int(dimensions.declared[-1])).tolist()
-        found = sorted(_dependences(dimensions.powers, columns), key=lambda row: np.abs(row).sum())
-        rows = np.reshape(found, (-1, len(dimensions.declared)))
+    def of(cls, powers: Floats, declared: Mask) -> Similarity:
+        "The products of the columns that have declared units. The arguments are as in `Dimensions`."
+        columns = np.roll(
+            np.flatnonzero(declared), int(declared[-1])
+        ).tolist()  # The target first, so its power is positive
+        rows = np.reshape(sorted(_dependences(powers, columns), key=lambda row: np.abs(row).sum()), (-1, len(declared)))
         scales = rows[np.isin(rows[:, -1], (1, 2))]
         return cls(rows[rows[:, -1] == 0, :-1], -scales[:, :-1] / scales[:, -1:] + 0.0)
 
@@ -62,7 +63,8 @@ class Similarity(NamedTuple):
 @lru_cache(16)
 def similarity_of(units: tuple[str, ...]) -> Similarity:
     "The same, from the text of each column's unit."
-    return Similarity.of(Dimensions.of(units))
+    powers, _, declared = Dimensions.of(units)
+    return Similarity.of(powers, declared)
 
 
 def product_program(exponents: Floats) -> Program:

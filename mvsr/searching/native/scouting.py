@@ -23,6 +23,7 @@ from .evolution import Evolution
 from ..rules import pack_rules, respelled
 from ..sketching.groups import Reduction, is_series
 from ..sketching.sampling import ROWS, Subject
+from ..sketching.shifts import merged
 from ..sketching.sketcher import Sketcher
 from ..sketching.writing import sketched, written
 from ..templates import Template
@@ -44,7 +45,7 @@ class Scout:
     "Takes turns with an evolution, and offers it what sketching finds."
 
     def __init__(self, job: Job) -> None:
-        self.job, self.budget, self.counted, self.runs = job, job.budget, 0, 0
+        self.job, self.budget, self.counted, self.runs, self.is_wide = job, job.budget, 0, 0, False
         self.credit, self.share = -_HEAD_START * _LEADING, _LEADING
         self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
         fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
@@ -52,10 +53,19 @@ class Scout:
         kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
         subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
         self.subjects = [] if job.settings.template else [subject for subject in subjects if subject]
-        self.turns = [*range(len(self.subjects))] * 3
-        if self.subjects and self.subjects[-1].may_have_poles:
-            self.turns.insert(len(self.subjects) + 1, len(self.subjects))
-            self.subjects.append(self.subjects[-1].inverted())
+        self.turns = list(range(len(self.subjects)))
+
+    def _widen(self) -> None:
+        "Give turns to other forms of the data, once the plain ones have each had a run."
+        plain, last = list(self.turns), self.subjects[-1]
+        for subject in map(merged, self.subjects[:]):
+            if subject:
+                self.turns.append(len(self.subjects))
+                self.subjects.append(subject)
+        self.turns *= 3
+        if last.may_have_poles:
+            self.turns.insert(len(self.subjects) + len(plain), len(self.subjects))
+            self.subjects.append(last.inverted())
 
     @property
     def sketcher(self) -> Sketcher:
@@ -122,6 +132,9 @@ class Scout:
             self.share = _LEADING if evolution.offer(self._candidates(sketcher, views), self.budget) else _TRAILING
             sketcher.begin()
             self.runs += 1
+            if self.runs >= len(self.turns) and not self.is_wide and not evolution.is_exact:
+                self.is_wide = True
+                self._widen()
         else:
             sketcher.step()
         new = sum(each.easel.fits for each in self.sketchers.values()) - self.counted

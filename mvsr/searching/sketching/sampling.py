@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, spaced
+from ...formulas.programs import Node, Program
+from ...operators import Op
 from ..similarity import Similarity
 from .descent import MOST_INPUTS, MOST_VIEWS, WIDTH, Sample
 from ...views.containers import View
@@ -40,7 +42,7 @@ class Subject(NamedTuple):
 
     views: list[View]  # With only the inputs that are used, and no row in which one is zero
     positions: Ints  # Of the views
-    columns: Ints  # Of the inputs
+    inputs: list[Program]  # What each of its inputs is, in those of the search
     centres: Floats  # The mean logarithm of each input's size
     signed: int  # The inputs that are negative anywhere, as bits
     dimensions: Floats  # Of its inputs and the target; no rows, if constants may have units
@@ -56,20 +58,25 @@ class Subject(NamedTuple):
         X = np.concatenate([view.X for view in chosen])
         useful = dimensions.declared[:-1] if dimensions else np.ptp(X, axis=0) > 0
         columns = _telling(chosen, np.flatnonzero(useful & ((X == 0).mean(axis=0) < 1 / 3)))
-        kept = [np.flatnonzero(view.X[:, columns].all(axis=1)) for view in chosen]
-        if len(columns) < 2 or sum(map(len, kept)) < _FEWEST_ROWS or min(map(len, kept)) < _FEWEST_ROWS // MOST_VIEWS:
+        powers = dimensions.powers[:, [*columns, -1]] if dimensions else np.empty((0, len(columns) + 1))
+        chosen = [View(view.X[:, columns], view.y, view.error) for view in chosen] if len(columns) > 1 else []
+        return cls.on(chosen, positions, [(Node(Op.INPUT, j),) for j in columns.tolist()], powers) if chosen else None
+
+    @classmethod
+    def on(cls, views: list[View], positions: Ints, inputs: list[Program], powers: Floats) -> Subject | None:
+        "The same, for views that have just the inputs to be used."
+        kept = [np.flatnonzero(view.X.all(axis=1)) for view in views]
+        if sum(map(len, kept)) < _FEWEST_ROWS or min(map(len, kept)) < _FEWEST_ROWS // MOST_VIEWS:
             return None
-        chosen = [View(v.X[:, columns], v.y, v.error).take(rows) for v, rows in zip(chosen, kept, strict=True)]
-        X = np.concatenate([view.X for view in chosen])
-        signed = int((X < 0).any(axis=0) @ (1 << np.arange(len(columns))))
-        powers, atoms = np.empty((0, len(columns) + 1)), np.eye(len(columns))
-        if dimensions:
-            dimensions = Dimensions._make(each[..., [*columns, -1]] for each in dimensions)
-            powers, (groups, scales) = dimensions.powers, Similarity.of(dimensions)
+        views, atoms = [view.take(rows) for view, rows in zip(views, kept, strict=True)], np.eye(len(inputs))
+        if len(powers):
+            groups, scales = Similarity.of(powers, np.ones(len(inputs) + 1, bool))
             if not len(scales):
                 return None
             atoms = groups[:MOST_INPUTS] if len(groups) else atoms
-        return cls(chosen, positions, columns, np.log(np.abs(X)).mean(axis=0), signed, powers, atoms)
+        X = np.concatenate([view.X for view in views])
+        signed = int((X < 0).any(axis=0) @ (1 << np.arange(len(inputs))))
+        return cls(views, positions, inputs, np.log(np.abs(X)).mean(axis=0), signed, powers, atoms)
 
     @property
     def may_have_poles(self) -> bool:
@@ -80,7 +87,7 @@ class Subject(NamedTuple):
 
     def inverted(self) -> Subject:
         "The same with the reciprocal of the target. No descent can move a pole past a row, but it can move a zero."
-        dimensions = self.dimensions * np.r_[np.ones(len(self.columns)), -1]
+        dimensions = self.dimensions * np.r_[np.ones(len(self.inputs)), -1]
         return self._replace(views=[View(view.X, 1 / view.y) for view in self.views], dimensions=dimensions, power=-1)
 
     def samples(self, rng: np.random.Generator) -> list[Sample]:

@@ -98,7 +98,7 @@ class _Writer:
     def term(self, term: Term) -> Program:
         powers = list[tuple[Program, float]]()
         for j, exponent in enumerate(term.exponents.tolist()):
-            x, sign = (Node(Op.INPUT, self.subject.columns[j]),), term.signs >> j & 1
+            x, sign = self.subject.inputs[j], term.signs >> j & 1
             exponent = (
                 near if abs(exponent - (near := round(2 * exponent) / 2)) < min(self.tolerance, 0.02) else exponent
             )
