@@ -188,6 +188,7 @@ website:
               - api/searching/native/stages.ipynb
               - api/searching/native/evolution.ipynb
               - api/searching/native/scouting.ipynb
+              - api/searching/native/reducing.ipynb
               - api/searching/native/seeding.ipynb
               - api/searching/native/archive.ipynb
               - api/searching/native/judging.ipynb

@@ -110,7 +110,7 @@ def _with_constant(fit: Fit, p: int, constant: Program, nats: float) -> Candidat
     return Candidate(program, scopes, np.delete(old.values, p, axis=1), complexity=complexity)
 
 # %% ../../nbs/api/searching/constants.ipynb #9a5619c9
-_ROUNDED = 3
+_ROUNDED, _GRACE = 3, 0.05  # Formulas; seconds for the first, if the time is up
 
 
 def _is_supported(new: Fit, old: Fit, finisher: Finisher) -> bool:
@@ -126,24 +126,25 @@ def _is_supported(new: Fit, old: Fit, finisher: Finisher) -> bool:
     )
 
 
-def _plainer(fit: Fit, finisher: Finisher) -> Fit | None:
+def _plainer(fit: Fit, finisher: Finisher, deadline: float) -> Fit | None:
     "A fit with one more plain constant, if any is better."
     with np.errstate(all="ignore"):
         proposals = sorted(_proposals(fit, finisher), key=itemgetter(0), reverse=True)
     needless = [proposal for proposal in proposals if proposal[0] == math.inf]
     for _, p, constant, nats in needless or proposals:
         with suppress(ValueError):  # As for a zero that is divided by, or that takes another parameter with it
-            if _is_supported(new := finisher.fit(_with_constant(fit, p, constant, nats)), fit, finisher):
+            new = finisher.fit(_with_constant(fit, p, constant, nats), deadline)
+            if _is_supported(new, fit, finisher):
                 return new
     return None
 
 
 def with_plain_constants(fits: list[Fit], finisher: Finisher, budget: Budget) -> list[Fit]:
     "The finalists, best first, and with them any better forms of the leading ones."
-    found = dict[int, Fit]()
+    found, latest = dict[int, Fit](), max(budget.deadline(Phase.FINISHING), clock() + _GRACE)
     with budget.interruptible():
         for i, fit in enumerate(fit for fit in fits[:_ROUNDED] if fit.score < fits[0].score + IN_REACH):
-            deadline = budget.deadline(Phase.FINISHING) if i or budget.interrupted else math.inf
-            while fit.source_parameters and clock() < deadline and (new := _plainer(fit, finisher)):
+            deadline = budget.deadline(Phase.FINISHING) if i or budget.interrupted else latest
+            while fit.source_parameters and clock() < deadline and (new := _plainer(fit, finisher, deadline)):
                 found[i] = fit = new
     return finisher.families([*fits, *found.values()]) if found else fits

@@ -5,14 +5,12 @@
 # %% ../../../nbs/api/searching/native/scouting.ipynb #6562b135
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ...arrays import Ints
-from ...formulas.definitions import recoded
 from ...formulas.programs import Scope
 from ...kernels.waiting import clock
 from ...operators import ARITY, BY_CODE, UNITS, Units
@@ -20,13 +18,13 @@ from ..budget import Budget, Phase
 from ..candidates import Candidate
 from ..job import Job
 from .evolution import Evolution
+from .reducing import Reducer
 from ..rules import pack_rules, respelled
-from ..sketching.groups import Reduction, is_series
+from ..sketching.groups import is_series
 from ..sketching.sampling import ROWS, Subject
 from ..sketching.shifts import merged
 from ..sketching.sketcher import Sketcher
-from ..sketching.writing import sketched, written
-from ..templates import Template
+from ..sketching.writing import written
 from ...views.dimensions import Dimensions
 
 # %% auto #0
@@ -36,7 +34,7 @@ __all__ = ['Scout']
 _WORTH = 25  # The candidates that a sketch counts for, since it takes about as long as they do
 _HEAD_START, _TURN = 1000, 500  # Candidates of the evolution
 _LEADING, _TRAILING = 12.0, 1.0  # Sketching's share for each of those, by how its last run ended
-_REDUCED, _REDUCED_ROWS = 8000, 64  # The candidates and the rows of a search in groups
+_REDUCED = 8000  # The candidates of a search in groups, after each run
 _TOLERANCES = (1e-6, 0.03, 0.2)
 _BLAS = ThreadpoolController()
 
@@ -45,32 +43,25 @@ class Scout:
     "Takes turns with an evolution, and offers it what sketching finds."
 
     def __init__(self, job: Job) -> None:
-        self.job, self.budget, self.counted, self.runs, self.is_wide = job, job.budget, 0, 0, False
+        self.job, self.budget, self.counted, self.is_wide = job, job.budget, 0, False
         self.credit, self.share = -_HEAD_START * _LEADING, _LEADING
-        self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
         fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
         dimensions = Dimensions.of(fitter.units)
         kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
         subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
         self.subjects = [] if job.settings.template else [subject for subject in subjects if subject]
-        self.turns = list(range(len(self.subjects)))
+        self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
+        self.waits = [0] * len(self.subjects)  # The subject with the least has the next run.
+        self.reducer = Reducer(fitter, job.settings)
 
     def _widen(self) -> None:
-        "Give turns to other forms of the data, once the plain ones have each had a run."
-        plain, last = list(self.turns), self.subjects[-1]
-        for subject in map(merged, self.subjects[:]):
-            if subject:
-                self.turns.append(len(self.subjects))
-                self.subjects.append(subject)
-        self.turns *= 3
-        if last.may_have_poles:
-            self.turns.insert(len(self.subjects) + len(plain), len(self.subjects))
-            self.subjects.append(last.inverted())
+        "Add other forms of the data."
+        last, self.is_wide = self.subjects[-1], True
+        others = [*filter(None, map(merged, self.subjects)), *([last.inverted()] if last.may_have_poles else [])]
+        self.subjects, self.waits = self.subjects + others, self.waits + [0] * len(others)
 
-    @property
-    def sketcher(self) -> Sketcher:
-        "The search among sketches whose run it is."
-        if (i := self.turns[self.runs % len(self.turns)]) not in self.sketchers:
+    def _sketcher(self, i: int) -> Sketcher:
+        if i not in self.sketchers:
             codes, fitter = self.job.settings.operator_set.codes, self.job.finisher.fitter
             functions = [op for op in codes if op in BY_CODE and ARITY[op] == 1 and UNITS[op] == Units.PURE]
             self.sketchers[i] = Sketcher(self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed)
@@ -87,53 +78,27 @@ class Scout:
                 found[program] = Candidate(respelled(program, allowed), (Scope.VIEW,) * known.shape[1], values[views])
         return list(found.values())
 
-    def _reduce(self, phase: Phase) -> None:
-        "Breed formulas in the groups that a sketch suggests."
-        sketcher, settings = self.sketcher, self.job.settings
-        subject, sample = sketcher.subject, sketcher.easel.sample
-        pinned = sorted(
-            (each for each in sketcher.elite.values() if not each.is_loose), key=lambda each: each.score(20)
-        )
-        reductions = [Reduction.of(each.term, subject.centres, subject.signed) for each in pinned[:3]]
-        if not (reductions := [each for each in reductions if 0 < len(each.groups) < min(sample.inputs, 4)]):
-            return
-        reduction = reductions[sketcher.rng.integers(len(reductions))]
-        fitter = self.job.finisher.fitter.of(reduction.views(sample))
-        fitter = fitter.quick(np.arange(sample.views), max(_REDUCED_ROWS // sample.views, 32))
-        evolution = Evolution(
-            fitter,
-            replace(settings, max_shared=0, min_params=0, pure_constants=False, max_size=min(settings.most_nodes, 24)),
-            sketcher.rng,
-            Template(),
-        )
-        budget = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
-        evolution.begin([], budget)
-        while (sketcher.is_exact or not evolution.is_exact) and evolution.advance(
-            budget, Phase.SEARCHING, budget.spent + 1
-        ):
-            pass
-        self._spend(budget.spent, budget.distinct)
-        programs = ((recoded(c.program, settings.operator_set.functions), c.values) for c in evolution.members(1)[:6])
-        sketcher.adopt(
-            [reduction.scale.times(sketched(program, reduction.groups, values)) for program, values in programs]
-        )
-
     def _spend(self, evaluations: int, distinct: int) -> None:
         self.credit -= evaluations
         self.budget.spend(evaluations, distinct)
 
-    def _turn(self, evolution: Evolution, views: Ints, phase: Phase) -> None:
-        sketcher = self.sketcher
-        if sketcher.is_stale or sketcher.is_exact:
+    def _end_run(self, sketcher: Sketcher, phase: Phase) -> None:
+        sketcher.prune()
+        if not sketcher.is_exact or is_series(sketcher.front[0].term):
+            part = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
+            sketcher.adopt(self.reducer(sketcher, part))
             sketcher.prune()
-            if not sketcher.is_exact or is_series(sketcher.front[0].term):
-                self._reduce(phase)
-                sketcher.prune()
-            self.share = _LEADING if evolution.offer(self._candidates(sketcher, views), self.budget) else _TRAILING
+            self._spend(part.spent, part.distinct)
+
+    def _turn(self, evolution: Evolution, views: Ints, phase: Phase) -> None:
+        sketcher = self._sketcher(i := self.waits.index(min(self.waits)))
+        if sketcher.is_stale or sketcher.is_exact:
+            self._end_run(sketcher, phase)
+            leads = evolution.offer(self._candidates(sketcher, views), self.budget)
+            self.share = _LEADING if leads else _TRAILING
+            self.waits[i] += 1 if leads else 2
             sketcher.begin()
-            self.runs += 1
-            if self.runs >= len(self.turns) and not self.is_wide and not evolution.is_exact:
-                self.is_wide = True
+            if min(self.waits) and not self.is_wide and not evolution.is_exact:
                 self._widen()
         else:
             sketcher.step()

@@ -132,12 +132,12 @@ class Editor:
     def repower(self, root: Term, site: Term) -> list[Term]:
         "Give a factor another power, or fit its power."
         i = self._pick(range(len(site.factors)))
-        if (factor := site.factors[i]).op != Op.ADD:
-            power = self._pick([1, -1, 2, -2, 2 * factor.power])
-            return [] if factor.op == Op.EXP else [_with(root, site, i, factor._replace(power=power))]
+        if (factor := site.factors[i]).op == Op.EXP:
+            return []
         if self.rng.random() < 0.5 and not factor.is_loose:
             return [_with(root, site, i, factor._replace(is_loose=True))]
-        return [_with(root, site, i, factor._replace(power=self._pick(_POWERS), is_loose=False))]
+        powers = _POWERS if factor.op == Op.ADD else (1, -1, 2, -2, 2 * factor.power)
+        return [_with(root, site, i, factor._replace(power=self._pick(powers), is_loose=False))]
 
     def drop(self, root: Term, site: Term) -> list[Term]:
         "Drop a factor, or one of its terms."
