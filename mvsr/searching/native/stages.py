@@ -30,7 +30,7 @@ _FIRST_VIEWS, _FIRST_ROWS = 12, 256
 _SECOND_VIEWS, _SECOND_POINTS = 20, 4096
 _FIRST_REVIEW = 2000  # The noise is reconsidered after so many candidates, and twice as many as have been tried.
 _RESERVE_SECONDS, _RESERVE_SHARE = 0.06, 0.02  # To finish in, on small data
-_FINALISTS = 40  # About how many formulas are fitted to all the data
+_FINALISTS = 20  # Fitting them all takes about so many times as long as fitting the best
 
 
 def _breed(scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase) -> list[Candidate]:

@@ -92,12 +92,11 @@ class Editor:
 
         def build(new: Term) -> Term:
             if new.factors:
-                return replaced(
-                    root, site, site.of(*site.factors, new.factors[0]._replace(power=self._pick([1, 1, 1, 2])))
-                )
-            op = (
-                Op.EXP if new.sizes[0] == _FAINT else self._pick(self.hints.functions)
-            )  # The faint term must be neutral.
+                power, is_loose = self._pick([(1, False), (1, False), (2, False), (1, True)])
+                factor = new.factors[0]._replace(power=power, is_loose=is_loose and new.factors[0].op != Op.EXP)
+                return replaced(root, site, site.of(*site.factors, factor))
+            is_faint = new.sizes[0] == _FAINT  # Only an exponential of it changes nothing.
+            op = Op.EXP if is_faint else self._pick(self.hints.functions)
             return replaced(root, site, site.of(*site.factors, self._called(op, new)))
 
         return self._hinted(build, site) if self.hints.functions else []
