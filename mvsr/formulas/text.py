@@ -203,11 +203,38 @@ def parse(
     return expr
 
 # %% ../../nbs/api/formulas/text.ipynb #99769281
+class _Root(sympy.Function):  # type: ignore[misc]
+    "Stands in for a square root that sympy would split."
+
+
+def _with_one_root(product: sympy.Expr) -> sympy.Expr:
+    "`x/sqrt(2*pi)`, where sympy has `sqrt(2)*x/(2*sqrt(pi))`."
+    factors = sympy.Mul.make_args(product)
+    if not any(f.is_Pow and f.base.is_Integer and f.exp == sympy.S.Half for f in factors):
+        return product
+    number = sympy.Mul(*(f for f in factors if f.is_number))
+    above, below = (number**2).as_numer_denom()
+    radicand, others = above * below, [f for f in factors if not f.is_number]
+    if 1 not in (above, below) or not ((radicand / sympy.pi).is_Integer or (above == 1 and below.is_Integer)):
+        return product
+    root = _Root(radicand) ** (1 if below == 1 else -1)
+    return sympy.sign(number) * sympy.Mul(root, *others)
+
+
 class Conventions:
     "What the library's text, LaTeX and MathML printers do differently from sympy's."
 
     def _print_Heaviside(self: Any, expr: sympy.Expr, **options: Any) -> Any:
         return self._print(sympy.Function("step")(expr.args[0]), **options)
+
+    def _print_Mul(self, expr: sympy.Expr, **options: Any) -> Any:
+        plain = _with_one_root(expr)
+        if plain is not expr:
+            return self._print(plain)  # type: ignore[attr-defined]
+        return super()._print_Mul(expr, **options)  # type: ignore[misc]
+
+    def _print__Root(self: Any, expr: sympy.Expr) -> Any:
+        return self._print(sympy.Pow(expr.args[0], sympy.S.Half, evaluate=False))
 
     def _as_ordered_terms(self, expr: sympy.Expr, order: Any = None) -> list[sympy.Expr]:
         "`x - C`, where sympy would write `-C + x`."
