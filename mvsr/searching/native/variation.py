@@ -23,7 +23,8 @@ from ...operators import ARITY, OPERATORS, Op
 from ..rules import nearest_literal
 
 # %% auto #0
-__all__ = ['Table', 'SHRINKS', 'EDITS', 'TERMS', 'EDIT', 'SHRINK', 'EDITOR', 'Word', 'Site', 'pack_edits', 'splice', 'edit']
+__all__ = ['Table', 'SHRINKS', 'CONJUGATES', 'EDITS', 'TERMS', 'EDIT', 'SHRINK', 'EDITOR', 'Word', 'Site', 'pack_edits', 'splice',
+           'edit']
 
 # %% ../../../nbs/api/searching/native/variation.ipynb #44363ccb
 class Word(IntEnum):
@@ -74,8 +75,15 @@ SHRINKS: Table = [
     (2, Site.PARAMETER, "one"),
     (1, Site.PARAMETER, "old"),
 ]
+# Apply an invertible function, make a small change, and undo the function.
+CONJUGATES: Table = [
+    (0.3, site, shell.format(change))
+    for shell in ("one one t / {} /", "t square {} sqrt", "t exp {} log", "t neg exp {} log neg")
+    for site, change in ((Site.ANY, "p0 +"), (Site.UNARY, "one +"), (Site.UNARY, "one -"))
+]
 EDITS: Table = [
     *SHRINKS,
+    *CONJUGATES,
     # Neutral growth
     (3, Site.ANY, "t p0 +"),
     (3, Site.ANY, "t p1 *"),
@@ -87,7 +95,6 @@ EDITS: Table = [
     (2, Site.ANY, "t one p0 g * + /"),
     (1, Site.ANY, "t one p0 g * + *"),
     (2, Site.ANY, "one one t / p0 + /"),
-    (1, Site.UNARY, "one one t / one B /"),
     (1, Site.INPUT, "t p0 +"),
     (0.5, Site.INPUT, "t p1 *"),
     (0.5, Site.INPUT, "t p1 pow"),
@@ -100,7 +107,6 @@ EDITS: Table = [
     (2, Site.ANY, "p t + U"),
     (1, Site.ANY, "p t U *"),
     (1, Site.ANY, "p t p + /"),
-    (1, Site.ANY, "t g p + /"),
     (1, Site.ANY, "t one B"),
     (1, Site.ANY, "one t B"),
     (1, Site.ANY, "t old B"),
@@ -128,7 +134,6 @@ EDITS: Table = [
     (2, Site.ROOT, "p g g B *"),
     (1, Site.ROOT, "g g B"),
     (1, Site.ROOT, "g g B U"),
-    (1, Site.ROOT, "p g + U neg"),
 ]
 TERMS: Table = [
     (weight, Site.ANY, text)
