@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import mvsr
+import mvsr.synthetic
 
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -23,6 +24,8 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         result = mvsr.search(mvsr.datasets.example("absorbance"), max_evaluations=1, progress=False)
         mvsr.fit(result.best, result.views).minos()
+        views = mvsr.synthetic.simulate("exp(a*b)", dict.fromkeys("ab", (1, 2)), {}, noise=0.1)
+        mvsr.search(views, max_evaluations=6000, progress=False)
 
 
 def pytest_runtest_setup(item):

@@ -1,0 +1,99 @@
+"""Laws of many inputs, and the judge that the benchmark uses."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import search, seeded_programs
+
+import mvsr
+from mvsr.formulas.programs import evaluate, subprograms
+from mvsr.operators import Op
+from mvsr.searching.sketching.sampling import Subject
+from mvsr.searching.sketching.terms import Term
+from mvsr.searching.sketching.writing import sketched, written
+from mvsr.synthetic import simulate
+
+BENCHMARK = runpy.run_path(str(Path(__file__).parent.parent / "benchmarks" / "long_problems.py"))
+Problem, is_law = BENCHMARK["Problem"], BENCHMARK["is_law"]
+
+
+def problem(formula, **parameters):
+    names = sorted({str(s) for s in mvsr.Model.parse(formula, []).expr.free_symbols} - {*parameters})
+    return Problem(formula, dict.fromkeys(names, (1, 5)), parameters)
+
+
+@pytest.mark.parametrize(
+    ("law", "views"),
+    [
+        (problem("a**2*b/(c*sqrt(d**2 + e*f))"), 1),
+        (problem("K*a*b**3/(c**2*(1 + L*d/e))", K=(1, 3), L=(1, 3)), 3),
+        (problem("m/sqrt((a - b)**2 + (c - d)**2)"), 1),
+        (problem("a*b/(c**2 - d**2)"), 1),
+    ],
+    ids=["root", "views", "differences", "poles"],
+)
+def test_a_long_law_is_found_with_the_default_options(law, views):
+    best = search(law.views(0, views, 200), 500_000).best
+    assert is_law(law, best.model, best.values.to_numpy()[0], law.values(0, 0)), best.model
+
+
+def test_one_seed_gives_one_result_on_any_number_of_threads():
+    views = problem("a*b**2/(c + d)").views(0, 1, 100, 0.01)
+    tables = [search(views, 30_000, n_jobs=n).table() for n in (1, 3)]
+    assert tables[0].equals(tables[1])
+
+
+def test_sketches_keep_to_the_operators_and_the_limits():
+    views = problem("a*sqrt(b)*exp(-c/d)").views(0, 1, 100)
+    result = search(views, 30_000, operators=["+", "*", "/"], max_size=11, max_params=1)
+    allowed = {Op.ADD, Op.MUL, Op.DIV, Op.INPUT, Op.PARAM, Op.NUMBER}
+    assert all({op for op, _ in c.program} <= allowed and c.size <= 11 and c.n_params <= 1 for c in result.candidates)
+
+
+def test_awkward_columns_do_not_stop_a_search():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(size=(90, 15)), np.zeros(90), np.ones(90), rng.integers(0, 2, 90)])
+    best = search([(X, X[:, 3] * X[:, 14] ** 2), (X, np.zeros(90))], 20_000).best
+    assert best.scores.r2.iloc[0] > 0.9999
+
+
+def test_a_program_comes_back_from_a_sketch_as_the_same_function():
+    views = simulate("a*b", dict.fromkeys("ab", (0.3, 2)), {}, views=1)
+    subject, checked = Subject.of(list(views.values()), np.arange(1)), 0
+    inputs = [Term(np.exp([centre]), row, loose=0) for centre, row in zip(subject.centres, np.eye(2), strict=True)]
+    ordinary = {Op.INPUT, Op.PARAM, Op.NUMBER, Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.SQUARE, Op.EXP, Op.SIN, Op.NEG}
+    for program, X, values in seeded_programs(1500):
+        sizes = (np.abs(evaluate(part, X, values)) for part in subprograms(program))
+        if {op for op, _ in program} <= ordinary and all(1e-9 < size.min() <= size.max() < 1e9 for size in sizes):
+            back, numbers = written(sketched(program, inputs, values[None]), subject, 1e-12)
+            np.testing.assert_allclose(evaluate(back, X, numbers[0]), evaluate(program, X, values), rtol=1e-7)
+            checked += 1
+    assert checked > 100
+
+
+def test_the_default_size_grows_with_the_inputs():
+    sizes = [search([(np.eye(9, n), np.arange(9))], 1).settings.max_size for n in (1, 2, 4, 9)]
+    assert sizes == [20, 20, 28, 40]
+
+
+RELATIVISTIC = Problem("m/sqrt(1 - v**2/c**2)", {"m": (1, 5), "v": (1e5, 1e6), "c": (2e8, 4e8)})
+PLANCK = Problem("1/(exp(x/T) - 1)", {"x": (1e-6, 1e-5), "T": (1, 5)})
+
+
+@pytest.mark.parametrize(
+    ("law", "formula", "values", "verdict"),
+    [
+        (RELATIVISTIC, "m*c/sqrt((c - v)*(c + v))", [], True),
+        (RELATIVISTIC, "A*m/sqrt(B - v**2/c**2)", [1.01, 0.98], True),
+        (RELATIVISTIC, "m*(1 + A*v**2/c**2)", [0.5], False),
+        (RELATIVISTIC, "m/cos(v/c)", [], False),
+        (RELATIVISTIC, "m*(1 + v**2/c**2/2 + A*v**4/c**4)", [0.375], False),
+        (RELATIVISTIC, "m/sqrt(1 - v**2/c**2) + A*v", [1e-12], False),
+        (PLANCK, "exp(-x/T)/(1 - exp(-x/T))", [], True),
+        (PLANCK, "T/x - 1/2 + x/T/12", [], False),
+    ],
+)
+def test_the_judge_tells_a_law_from_an_impostor(law, formula, values, verdict):
+    assert is_law(law, mvsr.Model.parse(formula, list(law.inputs)), np.array(values, float), {}) == verdict
