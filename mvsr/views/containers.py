@@ -279,7 +279,8 @@ class Views(Mapping[Name, View]):
         """
         new = Views(self, inputs, target or self.target, self.described)
         names = dict(zip([*self.inputs, self.target], [*new.inputs, new.target], strict=True))
-        new.units = Units({names.get(name, name): unit for name, unit in self.units.items()})
+        headed = {name: unit for name, unit in new.units.items() if name not in {*names, *self.described}}
+        new.units = Units({names.get(name, name): unit for name, unit in self.units.items()} | headed)
         return new
 
     def scaled(self, peak: float = 1.0) -> Views:
