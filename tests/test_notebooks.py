@@ -44,6 +44,13 @@ def test_the_sidebar_lists_every_notebook():
     assert sorted(ROOT / "nbs" / name for name in listed) == NOTEBOOKS
 
 
+def test_every_link_between_notebooks_leads_to_one():
+    links = [
+        (path, link) for path in NOTEBOOKS for link in re.findall(r"\]\(([\w./]+\.ipynb)", path.read_text("utf-8"))
+    ]
+    assert links and not [(path.name, link) for path, link in links if not (path.parent / link).exists()]
+
+
 def test_no_import_hides_in_a_function_and_no_module_has_a_public_functions_name():
     for name, source in modules(ROOT / "mvsr").items():
         assert not re.search(r"^ +(from (\.|mvsr)|import mvsr)", source, re.MULTILINE), name

@@ -1,4 +1,7 @@
-"""Build the site into _docs, make README.md from nbs/index.ipynb, and check the links of both. Needs Quarto."""
+"""Build the site into _docs, make README.md from nbs/index.ipynb, and check the links of both. Needs Quarto.
+
+With --prepare, only run the cells that make the pages, which needs no Quarto.
+"""
 
 import re
 import shutil
@@ -8,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from nbdev.quarto import nbdev_docs, nbdev_readme
+from nbdev.serve import proc_nbs
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -39,11 +43,14 @@ def broken_links(site: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    if not shutil.which("quarto"):
-        raise SystemExit("Install Quarto first: https://quarto.org, or the conda-forge package quarto.")
     # The Reference imports `entries` from its own folder, and shows docstrings whose changes nbdev's cache cannot see.
     sys.path.insert(0, str(ROOT / "nbs" / "reference"))
     shutil.rmtree(ROOT / "_proc" / "reference", ignore_errors=True)
+    if "--prepare" in sys.argv:
+        proc_nbs(ROOT / "nbs", n_workers=1)
+        raise SystemExit
+    if not shutil.which("quarto"):
+        raise SystemExit("Install Quarto first: https://quarto.org, or the conda-forge package quarto.")
     nbdev_docs.__wrapped__(ROOT / "nbs")
     nbdev_readme.__wrapped__(ROOT / "nbs")
     if broken := point_readme_at_repository() + broken_links(ROOT / "_docs"):
