@@ -69,6 +69,8 @@ class Subject(NamedTuple):
         if sum(map(len, kept)) < _FEWEST_ROWS or min(map(len, kept)) < _FEWEST_ROWS // MOST_VIEWS:
             return None
         views, atoms = [view.take(rows) for view, rows in zip(views, kept, strict=True)], np.eye(len(inputs))
+        if not all(view.y.any() for view in views):
+            return None
         if len(powers):
             groups, scales = Similarity.of(powers, np.ones(len(inputs) + 1, bool))
             if not len(scales):
