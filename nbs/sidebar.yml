@@ -12,6 +12,8 @@ website:
           - guide/noise.ipynb
           - guide/errors.ipynb
           - guide/knowledge.ipynb
+          - guide/templates.ipynb
+          - guide/units.ipynb
           - guide/operators.ipynb
           - guide/validation.ipynb
           - guide/reporting.ipynb
