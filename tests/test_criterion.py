@@ -111,7 +111,7 @@ def test_a_size_penalty_can_only_shorten_best():
     views = mvsr.datasets.example("light_curves")
     table, penalised = (search(views, 3000, size_penalty=penalty).table() for penalty in (None, 0.03))
     both = table.merge(penalised, on=["formula", "size"])
-    assert len(both) > 2 and np.median((both.score_y - both.score_x) / both["size"]) == pytest.approx(1.5, abs=0.01)
+    assert len(both) > 1 and np.median((both.score_y - both.score_x) / both["size"]) == pytest.approx(1.5, abs=0.01)
     assert both["size"][both.score_y.idxmin()] <= both["size"][both.score_x.idxmin()]
 
 

@@ -78,12 +78,18 @@ def run(notebook, tmp_path, data):
         process.submit(execute, notebook, tmp_path, data or str(tmp_path)).result()
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: str(path.relative_to(ROOT / "nbs")))
+LONG = [ROOT / "nbs" / "papers" / f"{name}.ipynb" for name in ("astrophysics", "finance")]
+
+
+@pytest.mark.parametrize(
+    "notebook",
+    [pytest.param(path, marks=[pytest.mark.slow] * (path in LONG)) for path in NOTEBOOKS],
+    ids=lambda path: str(path.relative_to(ROOT / "nbs")),
+)
 def test_notebook_runs(notebook, tmp_path):
     run(notebook, tmp_path, os.environ.get("MVSR_DATA"))
 
 
-@pytest.mark.measured
 @pytest.mark.parametrize("name", ["chemistry", "finance", "astrophysics", "boosting"])
 def test_paper_notebook_also_runs_on_simulated_data(name, tmp_path):
     run(ROOT / "nbs" / "papers" / f"{name}.ipynb", tmp_path, None)

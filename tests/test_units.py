@@ -83,6 +83,10 @@ def test_tables_plots_and_latex_show_units_as_text(tmp_path):
     assert mvsr.load(tmp_path / "fit.json").units == fit.units
 
 
+def test_a_new_name_brings_its_unit_or_keeps_the_old_one():
+    assert in_units(decays(), x="h", y="g").rename(["t (s)"], "mass").units == {"t (s)": "s", "mass": "g"}
+
+
 def test_a_column_without_a_unit_stands_for_itself():
     fit = mvsr.fit("A*exp(-k*x) + B*x", in_units(decays(0.01), x="h"))
     assert fit.units == {"A": "[y]", "B": "[y]/h", "k": "1/h"} and "[y]" not in fit.report()
