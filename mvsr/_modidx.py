@@ -1591,6 +1591,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'mvsr/searching/finishing.py'),
                                           'mvsr.searching.finishing.Finisher.__init__': ( 'api/searching/finishing.html#finisher.__init__',
                                                                                           'mvsr/searching/finishing.py'),
+                                          'mvsr.searching.finishing.Finisher._breaks_units': ( 'api/searching/finishing.html#finisher._breaks_units',
+                                                                                               'mvsr/searching/finishing.py'),
                                           'mvsr.searching.finishing.Finisher.as_fit': ( 'api/searching/finishing.html#finisher.as_fit',
                                                                                         'mvsr/searching/finishing.py'),
                                           'mvsr.searching.finishing.Finisher.criterion': ( 'api/searching/finishing.html#finisher.criterion',

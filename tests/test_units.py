@@ -1,5 +1,6 @@
 """Declared units: reading them, what they give the parameters, and what they rule out."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -97,6 +98,20 @@ def test_declared_units_rule_out_a_formula_that_suits_the_numbers():
     assert str(search(views, 5000).best.model) == "A*exp(-x)"
     assert str(search(in_units(views, x="1"), 5000).best.model) == "A*exp(-x)"
     assert str(search(in_units(views, x="s"), 5000).best.model) == "A*exp(-B*x)"
+
+
+def test_declared_units_rule_out_a_named_law_too():
+    views = simulate("1 - exp(-(x/A)**B)", {"x": (0.1, 5)}, {"A": (1, 2), "B": (1.5, 3)}, noise=0.01)
+    assert search(views, 100, known=True).best.n_params == 2
+    assert "m" in search(in_units(views, x="s", y="m"), 100, known=True).best.units.values()
+
+
+def test_any_formula_has_units_for_its_parameters():
+    views = mvsr.Views({0: mvsr.View(np.ones((3, 2)), np.ones(3))}, ["a", "b"], units={"a": "m", "b": "s", "y": "K"})
+    for program, _, _ in seeded_programs(150):
+        with suppress(ValueError):  # Some are undefined, or lose a parameter.
+            model = mvsr.Model.from_program(program, views.inputs)
+        assert tuple(parameter_units(model, views)) == model.parameters
 
 
 def test_every_formula_of_a_search_holds_in_other_units():

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
@@ -74,7 +74,14 @@ class Finisher:
         reference = None if candidate.law or parameters.named or waves_of(program, parameters) else candidate.values
         values, losses = self.fitter.fit(program, parameters, candidate.values, guesses, True, deadline, reference)
         loss = self.fitter.aggregate(losses, self.ranked)
-        return self.criterion.scored(replace(rough, source_values=values, losses=losses, loss=loss))
+        fit = replace(rough, source_values=values, losses=losses, loss=loss)
+        return replace(fit, score=math.inf) if self._breaks_units(fit) else self.criterion.scored(fit)
+
+    def _breaks_units(self, fit: Fit) -> bool:
+        "Whether a listed law is ruled out by declared units. The user's own laws stand."
+        own = self.settings.known if isinstance(self.settings.known, Mapping) else ()
+        is_listed = fit.law and fit.law.name not in own
+        return bool(is_listed and any(self.fitter.units) and self.criterion.breaches(self.criterion.as_fits(fit)))
 
     def families(self, fits: Iterable[Fit]) -> list[Fit]:
         "One of the fits for each family of curves, best score first."
