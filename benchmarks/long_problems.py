@@ -107,7 +107,7 @@ def _with_free_numbers(model: mvsr.Model) -> tuple[mvsr.Model, list[float]]:
 def _refitted(problem: Problem, model: mvsr.Model, start: np.ndarray, truth: dict[str, float]) -> np.ndarray | None:
     """How much each value matters, once a formula has been fitted to the law; or None if it cannot be."""
     rng, f, values = np.random.default_rng(1), partial(evaluate, model.program), np.where(start, start, 1e-9)
-    matter, typical = np.zeros(len(values)), 0.0
+    matter, typical = None, 0.0
     for stretch in STRETCHES:
         X = problem.points(rng, 600)
         X *= float(stretch) ** rng.uniform(-1, 1, X.shape)
@@ -115,8 +115,12 @@ def _refitted(problem: Problem, model: mvsr.Model, start: np.ndarray, truth: dic
         y = problem.law(X, truth)
         steady = np.abs(rough - y) < 1e-7 * np.abs(y)  # Rows at which rounding moves the law say nothing.
         keep = steady & (np.abs(y) > 1e-200) & (np.isfinite(f(X.T, values)) | (stretch == 1))
+        if steady.sum() <= len(values):
+            continue
         X, y, origin = X[keep], y[keep], values
-        typical = np.median(np.abs(y)) if stretch == 1 else typical
+        if len(y) <= len(values):
+            return None
+        typical = np.median(np.abs(y)) if matter is None else typical
         size = np.abs(y) + typical * (1 if stretch == 1 else 1e-5)
 
         def misses(
@@ -135,7 +139,7 @@ def _refitted(problem: Problem, model: mvsr.Model, start: np.ndarray, truth: dic
         if not np.quantile(np.abs(misses(factors)), 0.98) < SAME:
             return None
         values = origin * factors
-        if stretch == 1:
+        if matter is None:
             matter = np.array([np.abs(misses(factors * (1 + step))).max() for step in np.eye(len(values))])
     return matter
 

@@ -37,7 +37,8 @@ def measure(seed: int) -> dict[str, float]:
     for data, budget in [("exact", 2500), ("noisy", 2500), ("noisy", 25_000)]:
         runs = [recover(law, seed, data, max_evaluations=budget, n_jobs=1)["recovered"] for law in LAWS.index]
         found[f"% of laws recovered, {data}, {budget:,} candidates"] = 100 * sum(runs) / len(runs)
-    return found
+    runs = [recover(law, seed, "noisy", time_limit=0.4, n_jobs=1)["recovered"] for law in LAWS.index]
+    return found | {"% of laws recovered, noisy, 0.4 s": 100 * sum(runs) / len(runs)}
 
 
 def measure_in(folder: Path | str, seed: int) -> dict[str, float]:

@@ -105,7 +105,8 @@ class Hints:
 
     def best(self, residuals: Floats, slopes: Floats, along: Floats, count: int) -> list[Term]:
         "Some of the terms that would explain most of the residuals, times `along`, beyond what the slopes can."
-        slopes = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-300)
+        slopes = slopes / (np.abs(slopes).max(axis=1, keepdims=True) + 1e-300)  # Or tiny ones would have no length.
+        slopes /= np.linalg.norm(slopes, axis=1, keepdims=True).clip(1)
         ridged = slopes @ slopes.T + 1e-8 * np.eye(len(slopes))
         basis = linalg.solve_triangular(np.linalg.cholesky(ridged), slopes, lower=True, check_finite=False)
         length, residuals = np.linalg.norm(along), residuals - basis @ residuals @ basis
