@@ -102,6 +102,29 @@ _POSITIVE = (0.0, inf)  # As a domain
 _EVEN, _ODD = Parity.EVEN, Parity.ODD
 
 
+class _Incurious:
+    "To learn if a hyperbolic function is real, sympy splits it into complex parts. Nested, that takes minutes."
+
+    def _unknown(self) -> None: ...
+
+    _eval_is_real = _eval_is_finite = _eval_is_positive = _eval_is_nonnegative = _unknown
+
+
+class _Sinh(_Incurious, sympy.sinh): ...  # type: ignore[misc]
+
+
+class _Cosh(_Incurious, sympy.cosh): ...  # type: ignore[misc]
+
+
+class _Tanh(_Incurious, sympy.tanh): ...  # type: ignore[misc]
+
+
+def _hyperbolic(plain: Any, incurious: Any) -> Callable[[sympy.Expr], sympy.Expr]:
+    "sympy's own function, unless its operand holds another."
+    incurious.__name__ = plain.__name__
+    return lambda a: (incurious if a.has(sympy.Function) and not a.is_number else plain)(a)
+
+
 def _sympy_abs(a: sympy.Expr) -> sympy.Expr:
     "Left to itself, sympy allows for complex symbols and turns abs(exp(x)) into exp(re(x))."
     return sympy.Abs(a, evaluate=a.is_number)
@@ -154,7 +177,8 @@ _TABLE = [
              start=Start.NEAR_ONE, domain=_POSITIVE, poles=_ZERO, mentions=132),
     Operator("sin", sin, sympy.sin, [lambda a, f: cos(a)], parity=_ODD, start=Start.ANGLE, turns=(pi / 2, pi)),
     Operator("cos", cos, sympy.cos, [lambda a, f: -sin(a)], parity=_EVEN, start=Start.ANGLE, turns=(0, pi)),
-    Operator("tanh", tanh, sympy.tanh, [lambda a, f: 1 - f * f], parity=_ODD, start=Start.MODEST),
+    Operator("tanh", tanh, _hyperbolic(sympy.tanh, _Tanh),
+             [lambda a, f: 1 - f * f], parity=_ODD, start=Start.MODEST),
     Operator("tan", tan, _sympy_tan, [lambda a, f: 1 + f * f], parity=_ODD, start=Start.WITHIN_ONE, poles=(pi / 2, pi)),
     Operator("asin", np.arcsin, sympy.asin, [lambda a, f: 1 / sqrt(1 - a * a)], aliases=("arcsin",),
              parity=_ODD, start=Start.WITHIN_ONE, domain=(-1, 1)),
@@ -162,8 +186,10 @@ _TABLE = [
              start=Start.WITHIN_ONE, domain=(-1, 1)),
     Operator("atan", np.arctan, sympy.atan, [lambda a, f: 1 / (1 + a * a)], aliases=("arctan",),
              parity=_ODD, start=Start.MODEST),
-    Operator("sinh", sinh, sympy.sinh, [lambda a, f: cosh(a)], parity=_ODD, start=Start.MODEST),
-    Operator("cosh", cosh, sympy.cosh, [lambda a, f: sinh(a)], parity=_EVEN, start=Start.MODEST, turns=_ZERO),
+    Operator("sinh", sinh, _hyperbolic(sympy.sinh, _Sinh),
+             [lambda a, f: cosh(a)], parity=_ODD, start=Start.MODEST),
+    Operator("cosh", cosh, _hyperbolic(sympy.cosh, _Cosh),
+             [lambda a, f: sinh(a)], parity=_EVEN, start=Start.MODEST, turns=_ZERO),
     Operator("log2", np.log2, log2, [lambda a, f: 1 / (a * log(2.0))],
              start=Start.NEAR_ONE, domain=_POSITIVE, poles=_ZERO),
     Operator("erf", special.erf, sympy.erf, [lambda a, f: 2 / sqrt(pi) * exp(-a * a)], parity=_ODD, start=Start.MODEST),

@@ -2,6 +2,8 @@
 
 import builtins
 import contextlib
+import pickle
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -200,3 +202,12 @@ def test_parametrize_keeps_the_function_and_never_adds_a_parameter():
         assert len(model.parameters) <= sum(node.is_Number for node in sympy.preorder_traversal(expr))
         checked += 1
     assert checked > 120
+
+
+@pytest.mark.parametrize("name", ["sinh", "cosh", "tanh"])
+def test_nested_hyperbolic_functions_are_not_split_into_complex_parts(name, monkeypatch):
+    text = f"A/(B - 1/{name}(1/((1/{name}(E*(1 - exp(F*(x - r)))) - C)*(G/(x - r) - 2))))"
+    monkeypatch.setattr(getattr(sympy, name), "as_real_imag", mock.Mock(side_effect=AssertionError))
+    model = Model.parse(text)
+    assert str(model).count(name) == model.latex().count(name) == 2
+    assert pickle.loads(pickle.dumps(model)) == model == Model.parse(str(model))
