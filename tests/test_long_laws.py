@@ -2,14 +2,16 @@
 
 import runpy
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 from helpers import search, seeded_programs
 
 import mvsr
-from mvsr.formulas.programs import evaluate, subprograms
+from mvsr.formulas.programs import Node, evaluate, subprograms
 from mvsr.operators import Op
+from mvsr.searching.native import scouting
 from mvsr.searching.sketching.sampling import Subject
 from mvsr.searching.sketching.terms import Term
 from mvsr.searching.sketching.writing import sketched, written
@@ -57,6 +59,12 @@ def test_awkward_columns_do_not_stop_a_search():
     X = np.column_stack([rng.normal(size=(90, 15)), np.zeros(90), np.ones(90), rng.integers(0, 2, 90)])
     best = search([(X, X[:, 3] * X[:, 14] ** 2), (X, np.zeros(90))], 20_000).best
     assert best.scores.r2.iloc[0] > 0.9999
+
+
+def test_a_sketch_that_is_too_large_for_a_formula_is_passed_over(monkeypatch):
+    huge = (Node(Op.PARAM), *(node for p in range(1, 200) for node in (Node(Op.PARAM, p), Node(Op.ADD))))
+    monkeypatch.setattr(scouting, "written", offered := mock.Mock(return_value=(huge, np.ones((1, 200)))))
+    assert search(problem("a*b").views(0, 1, 100, 0.1), 8000).best.size == 3 and offered.called
 
 
 def test_a_program_comes_back_from_a_sketch_as_the_same_function():

@@ -103,9 +103,8 @@ def _with_constant(fit: Fit, p: int, constant: Program, nats: float) -> Candidat
     )
     scopes, functions = old.scopes[:p] + old.scopes[p + 1 :], fit.functions or {}
     written = Model.from_program(program, fit.views.inputs, functions=functions).program_with(functions)
-    inherited = (
-        old.complexity + nats if nats or not fit.law else math.inf
-    )  # A law's name does not pay for a part of it.
+    # A law's name does not pay for a part of it.
+    inherited = old.complexity + nats if nats or not fit.law else math.inf
     complexity = min(inherited, complexity_of(written, len(fit.views.inputs)))
     return Candidate(program, scopes, np.delete(old.values, p, axis=1), complexity=complexity)
 

@@ -19,6 +19,7 @@ from ..candidates import Candidate
 from ..job import Job
 from .evolution import Evolution
 from .reducing import Reducer
+from ..options import MAX_SEARCH_PARAMS, MAX_SEARCH_SIZE
 from ..rules import pack_rules, respelled
 from ..sketching.groups import is_series
 from ..sketching.sampling import ROWS, Subject
@@ -76,7 +77,10 @@ class Scout:
                 values = np.full((len(self.job.finisher.views), known.shape[1]), np.nan)
                 values[subject.positions] = known
                 found[program] = Candidate(respelled(program, allowed), (Scope.VIEW,) * known.shape[1], values[views])
-        return list(found.values())
+        # The evolution trims a formula that is somewhat too large, but its records have room for only so much.
+        return [
+            c for c in found.values() if len(c.program) <= 2 * MAX_SEARCH_SIZE and len(c.scopes) <= MAX_SEARCH_PARAMS
+        ]
 
     def _spend(self, evaluations: int, distinct: int) -> None:
         self.credit -= evaluations
