@@ -209,6 +209,8 @@ website:
               - api/searching/sketching/hints.ipynb
               - api/searching/sketching/edits.ipynb
               - api/searching/sketching/groups.ipynb
+              - api/searching/sketching/ratios.ipynb
+              - api/searching/sketching/pooling.ipynb
               - api/searching/sketching/shifts.ipynb
               - api/searching/sketching/writing.ipynb
           - section: Explaining

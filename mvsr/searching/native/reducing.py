@@ -5,66 +5,112 @@
 # %% ../../../nbs/api/searching/native/reducing.ipynb #40805947
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ...fitting.fitter import Fitter
 from ...formulas.definitions import recoded
+from ...formulas.programs import Node, evaluate
+from ...operators import Op
 from ..budget import Budget, Phase
 from .evolution import Evolution
 from ..options import Settings
+from ..sketching.descent import MOST_INPUTS
 from ..sketching.groups import Reduction
+from ..sketching.pooling import pooled
+from ..sketching.ratios import MOST_VARIABLES, ratios
+from ..sketching.sampling import ROWS
 from ..sketching.sketcher import Sketcher
 from ..sketching.terms import Term
-from ..sketching.writing import sketched
+from ..sketching.writing import sketched, written
 from ..templates import Template
+from ...views.containers import View
 
 # %% auto #0
 __all__ = ['Reducer']
 
 # %% ../../../nbs/api/searching/native/reducing.ipynb #eb421ca1
 _GROUPS, _ROWS, _SIZE, _KEPT = 3, 64, 24, 3
+_EAGER = 3  # Exact ratios are sought after so many runs, and then after every third
+_RELATION = 60  # The candidates that take as long as seeking one relation
+
+
+def _pinned(sketcher: Sketcher) -> list[Term]:
+    "The best few sketches whose exponents are all pinned."
+    pinned = (each for each in sketcher.elite.values() if not each.is_loose)
+    return [each.term for each in sorted(pinned, key=lambda each: each.score(20))[:3]]
+
+
+def _reductions(sketcher: Sketcher) -> Iterator[Reduction]:
+    "In all the subject's atoms; and then, for each of the best sketches, in its groups and in the inputs of those."
+    subject = sketcher.subject
+    for term in _pinned(sketcher):
+        yield Reduction.of(term if len(subject.dimensions) else term.one, subject, subject.atoms)
+        yield (reduction := Reduction.of(term, subject))
+        if reduction.groups:
+            is_inner = np.any([group.exponents for group in reduction.groups], axis=0)
+            outer = term._replace(exponents=term.exponents * ~is_inner)
+            outer = outer._replace(signs=term.signs & ~int(is_inner @ (1 << np.arange(len(is_inner)))))
+            yield Reduction.of(outer, subject, np.eye(len(is_inner))[is_inner])
+
+
+def _views(sketcher: Sketcher, reduction: Reduction, term: Term) -> Iterator[View]:
+    "The data of the function of the groups, with error bars that weigh the rows as the sketcher does."
+    subject, sample = sketcher.subject, sketcher.easel.sample
+    own = subject._replace(inputs=[(Node(Op.INPUT, j),) for j in range(sample.inputs)], power=1)
+    program, values = written(term, own, 0)
+    for v, view in enumerate(subject.views):
+        (scale, groups), near = reduction.at(view.X, subject), evaluate(program, view.X.T, values[v])
+        near = np.where(np.isfinite(near), near, view.y)
+        even = sample.scales[sample.design[MOST_INPUTS + v].argmax()]
+        errors = np.hypot(near if len(view) > ROWS else view.y, even) if view.error is None else view.error
+        whole = View(groups, view.y / scale, errors / np.abs(scale))
+        yield pooled(whole, near / scale, max(_ROWS // sample.views, 32))
 
 
 class Reducer:
-    "Breeds formulas for a sketcher."
+    "Finds terms for a sketcher, in the groups that its sketches suggest."
 
     def __init__(self, fitter: Fitter, settings: Settings) -> None:
-        self.fitter, self.searches = fitter, dict[Any, Evolution]()
+        self.fitter, self.searches, self.solved = fitter, dict[Any, Evolution](), set[Any]()
         limits: dict[str, Any] = {"max_shared": 0, "min_params": 0, "max_size": min(settings.most_nodes, _SIZE)}
         self.settings = replace(settings, pure_constants=False, **limits)
 
-    def _evolution(self, sketcher: Sketcher, reduction: Reduction, budget: Budget) -> Evolution:
-        key, sample = (
-            (sketcher, *(t.exponents.tobytes() for t in [reduction.scale, *reduction.groups])),
-            sketcher.easel.sample,
-        )
-        if not (evolution := self.searches.pop(key, None)):
-            fitter = self.fitter.of(reduction.views(sample)).quick(
-                np.arange(sample.views), max(_ROWS // sample.views, 32)
-            )
+    def solve(self, sketcher: Sketcher, budget: Budget) -> list[Term]:
+        "Any exact ratio, in the next few sets of groups that have not been tried."
+        is_due = sketcher.subject.power == 1 and (sketcher.runs <= _EAGER or not sketcher.runs % _EAGER)
+        new = (each for each in _reductions(sketcher) if (sketcher, each.key) not in self.solved)
+        for reduction in islice((each for each in new if 0 < len(each.groups) <= MOST_VARIABLES), 2 * is_due):
+            self.solved.add((sketcher, reduction.key))
+            found, tries = ratios(sketcher.subject, reduction, sketcher.functions, sketcher.rng)
+            budget.spend(_RELATION * tries, tries)
+            if found:
+                return found
+        return []
+
+    def breed(self, sketcher: Sketcher, budget: Budget) -> list[Term]:
+        "The best terms of a small evolution. If the sketcher has an exact one, they may be shorter."
+        subject, most = sketcher.subject, min(len(sketcher.subject.inputs) - 1, _GROUPS)
+        choices = [(each, t) for t in _pinned(sketcher) if 0 < len((each := Reduction.of(t, subject)).groups) <= most]
+        if not choices:
+            return []
+        reduction, term = choices[sketcher.rng.integers(len(choices))]
+        if not (evolution := self.searches.pop(key := (sketcher, reduction.key), None)):
+            try:
+                fitter = self.fitter.of(list(_views(sketcher, reduction, term)))
+            except ValueError:  # A product is beyond the range of the numbers.
+                return []
             evolution = Evolution(fitter, self.settings, sketcher.rng, Template())
             evolution.begin([], budget)
-        self.searches = dict([*self.searches.items(), (key, evolution)][-_KEPT:])
-        return evolution
-
-    def __call__(self, sketcher: Sketcher, budget: Budget) -> list[Term]:
-        "Terms for the sketcher to adopt. If it has an exact one, they may be shorter."
-        subject = sketcher.subject
-        pinned = sorted(
-            (each for each in sketcher.elite.values() if not each.is_loose), key=lambda each: each.score(20)
-        )
-        reductions = [Reduction.of(each.term, subject.centres, subject.signed) for each in pinned[:3]]
-        if not (
-            reductions := [each for each in reductions if 0 < len(each.groups) <= min(len(subject.inputs) - 1, _GROUPS)]
-        ):
-            return []
-        reduction = reductions[sketcher.rng.integers(len(reductions))]
-        evolution, going = self._evolution(sketcher, reduction, budget), True
+        self.searches, going = dict([*self.searches.items(), (key, evolution)][-_KEPT:]), True
         while going and (sketcher.is_exact or not evolution.is_exact):
             going = evolution.advance(budget, Phase.SEARCHING, budget.spent + 1)
         functions = self.settings.operator_set.functions
-        found = (sketched(recoded(c.program, functions), reduction.groups, c.values) for c in evolution.members(1)[:6])
-        return [reduction.scale.times(term) for term in found]
+        best = {c.key: c for c in [*evolution.judge.shortlist()[:3], *evolution.members(1)[:5]]}.values()
+        return [
+            reduction.scale.times(sketched(recoded(c.program, functions), reduction.groups, c.values)) for c in best
+        ]

@@ -5,6 +5,7 @@
 # %% ../../../nbs/api/searching/native/scouting.ipynb #6562b135
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..sketching.groups import is_series
 from ..sketching.sampling import ROWS, Subject
 from ..sketching.shifts import merged
 from ..sketching.sketcher import Sketcher
+from ..sketching.terms import Term
 from ..sketching.writing import written
 from ...views.dimensions import Dimensions
 
@@ -68,12 +70,13 @@ class Scout:
             self.sketchers[i] = Sketcher(self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed)
         return self.sketchers[i]
 
-    def _candidates(self, sketcher: Sketcher, views: Ints) -> list[Candidate]:
+    def _candidates(self, sketcher: Sketcher, views: Ints, others: Sequence[Term] = ()) -> list[Candidate]:
         subject, found = sketcher.subject, {}
         allowed = pack_rules(self.job.settings, 0).allowed
-        for sketch in sketcher.front[:5]:
-            for tolerance in _TOLERANCES[: 1 if sketch.loss < 1e-12 else None]:
-                program, known = written(sketch.term, subject, tolerance)
+        terms = [(each.term, 1 if each.loss < 1e-12 else None) for each in sketcher.front[:5]]
+        for term, ways in [*terms, *((term, 2) for term in others[:3])]:
+            for tolerance in _TOLERANCES[:ways]:
+                program, known = written(term, subject, tolerance)
                 values = np.full((len(self.job.finisher.views), known.shape[1]), np.nan)
                 values[subject.positions] = known
                 found[program] = Candidate(respelled(program, allowed), (Scope.VIEW,) * known.shape[1], values[views])
@@ -86,19 +89,23 @@ class Scout:
         self.credit -= evaluations
         self.budget.spend(evaluations, distinct)
 
-    def _end_run(self, sketcher: Sketcher, phase: Phase) -> None:
+    def _end_run(self, sketcher: Sketcher, phase: Phase) -> list[Term]:
+        "Prune and reduce the run's sketches. Returns the terms from reducing, which more rows have chosen."
         sketcher.prune()
-        if not sketcher.is_exact or is_series(sketcher.front[0].term):
-            part = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
-            sketcher.adopt(self.reducer(sketcher, part))
-            sketcher.prune()
-            self._spend(part.spent, part.distinct)
+        found = list[Term]()
+        for reduce in (self.reducer.solve, self.reducer.breed):
+            if not sketcher.is_exact or is_series(sketcher.front[0].term):
+                part = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
+                sketcher.adopt(terms := reduce(sketcher, part))
+                sketcher.prune()
+                self._spend(part.spent, part.distinct)
+                found += terms
+        return found
 
     def _turn(self, evolution: Evolution, views: Ints, phase: Phase) -> None:
         sketcher = self._sketcher(i := self.waits.index(min(self.waits)))
         if sketcher.is_stale or sketcher.is_exact:
-            self._end_run(sketcher, phase)
-            leads = evolution.offer(self._candidates(sketcher, views), self.budget)
+            leads = evolution.offer(self._candidates(sketcher, views, self._end_run(sketcher, phase)), self.budget)
             self.share = _LEADING if leads else _TRAILING
             self.waits[i] += 1 if leads else 2
             sketcher.begin()

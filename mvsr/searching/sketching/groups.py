@@ -5,24 +5,20 @@
 # %% ../../../nbs/api/searching/sketching/groups.ipynb #9fefb3f3
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
 from ...arrays import Floats
-from .descent import MOST_INPUTS, Sample
+from .sampling import Subject
 from .terms import Term, parts
-from ...views.containers import View
 
 # %% auto #0
 __all__ = ['is_series', 'Reduction']
 
 # %% ../../../nbs/api/searching/sketching/groups.ipynb #01749202
-def _at(product: Term, sample: Sample) -> Floats:
-    signs = 1.0 - 2 * (np.bitwise_count(product.signs & sample.negative) & 1)
-    return np.asarray(product.sizes[0] * signs * np.exp(product.exponents @ sample.design[: sample.inputs]))
-
-
 def is_series(term: Term) -> bool:
     "Whether a sketch has a sum of several powers of one product, as the expansion of a function does."
     sums = (f.terms for part in parts(term) for f in part.factors if not any(each.factors for each in f.terms))
@@ -38,24 +34,39 @@ class Reduction(NamedTuple):
     groups: list[Term]
 
     @classmethod
-    def of(cls, term: Term, centres: Floats, signed: int) -> Reduction:
-        "The reduction that a sketch with pinned exponents suggests."
+    def of(cls, term: Term, subject: Subject, exponents: Iterable[Floats] | None = None) -> Reduction:
+        "A sketch's outer product, and some independent groups: by default, those inside it. Its exponents are pinned."
 
         def product(exponents: Floats, signs: int) -> Term:
-            size = float(exponents @ centres)  # The natural size, unless that is far from 1
+            size = float(exponents @ subject.centres)  # The natural size, unless that is far from 1
             return Term(np.full(len(term.sizes), np.exp(size if abs(size) < 7 else 0)), exponents, signs, 0)
 
-        rows = list[Floats]()
-        for part in sorted([*parts(term)][1:], key=lambda part: np.count_nonzero(part.exponents)):
-            doubled = np.rint(2 * part.exponents).astype(int)
+        rows, inner = list[Floats](), (part.exponents for part in [*parts(term)][1:])
+        for row in sorted(inner if exponents is None else exponents, key=np.count_nonzero):
+            doubled = np.rint(2 * row).astype(int)
             if np.linalg.matrix_rank([*rows, doubled]) > len(rows):
                 rows.append(doubled / np.gcd.reduce(doubled))
-        odd = (int((row % 2) @ (1 << np.arange(len(row)))) & signed for row in rows)
-        return cls(product(term.exponents, term.signs), list(map(product, rows, odd)))
+        odd = (int((row % 2) @ (1 << np.arange(len(row)))) & subject.signed for row in rows)
+        groups, outer, signs = list(map(product, rows, odd)), term.exponents, term.signs
+        if rows:  # A fraction of a group in the outer product is the sketch's way to bend the function.
+            pivots = linalg.qr(np.sign(rows) / np.abs(rows).clip(1), mode="r", pivoting=True)[1][: len(rows)]
+            shares = np.linalg.lstsq(np.transpose(rows)[pivots], outer[pivots])[0]
+            whole = outer - (shares - np.rint(shares.round(6))) @ rows
+            if np.allclose(2 * whole, np.rint(2 * whole)) and not np.allclose(whole, outer):
+                outer = np.rint(2 * whole) / 2
+                signs = int((outer % 2 == 1) @ (1 << np.arange(len(outer)))) & subject.signed
+        return cls(product(outer, signs), groups)
 
-    def views(self, sample: Sample) -> list[View]:
-        "The function's data, with error bars that weigh the rows as the sample does."
-        X, scale = np.column_stack([_at(group, sample) for group in self.groups]), _at(self.scale, sample)
-        y, errors = sample.scales * np.sinh(sample.target), sample.scales * np.cosh(sample.target) / sample.weights
-        whole = View(X, y / scale, errors / np.abs(scale))
-        return [whole.take(np.flatnonzero(rows)) for rows in sample.design[MOST_INPUTS : MOST_INPUTS + sample.views]]
+    @property
+    def key(self) -> bytes:
+        "What makes two reductions of a subject the same."
+        return np.array([term.exponents + 0.0 for term in (self.scale, *self.groups)]).tobytes()
+
+    def at(self, X: Floats, subject: Subject) -> tuple[Floats, Floats]:
+        "The scale, and a column for each group, at some rows of the subject's inputs."
+        logs, negative = np.log(np.abs(X)) - subject.centres, (X < 0) @ (1 << np.arange(X.shape[1]))
+        scale, *groups = (
+            each.sizes[0] * (1.0 - 2 * (np.bitwise_count(each.signs & negative) & 1)) * np.exp(logs @ each.exponents)
+            for each in (self.scale, *self.groups)
+        )
+        return scale, np.column_stack(groups)

@@ -57,7 +57,7 @@ class Subject(NamedTuple):
         chosen = [view.take(spaced(len(view), 8 * _SURVEYED_ROWS)) for view in chosen]
         X = np.concatenate([view.X for view in chosen])
         useful = dimensions.declared[:-1] if dimensions else np.ptp(X, axis=0) > 0
-        columns = _telling(chosen, np.flatnonzero(useful & ((X == 0).mean(axis=0) < 1 / 3)))
+        columns = _telling(chosen, np.flatnonzero(useful & ((X == 0).mean(axis=0) < 1 / 2)))
         powers = dimensions.powers[:, [*columns, -1]] if dimensions else np.empty((0, len(columns) + 1))
         chosen = [View(view.X[:, columns], view.y, view.error) for view in chosen] if len(columns) > 1 else []
         return cls.on(chosen, positions, [(Node(Op.INPUT, j),) for j in columns.tolist()], powers) if chosen else None
