@@ -159,6 +159,7 @@ website:
               - api/selection/prices.ipynb
               - api/selection/twins.ipynb
               - api/selection/support.ipynb
+              - api/selection/refuting.ipynb
               - api/selection/dominance.ipynb
               - api/selection/front.ipynb
               - api/selection/classical.ipynb

@@ -142,7 +142,10 @@ def with_plain_constants(fits: list[Fit], finisher: Finisher, budget: Budget) ->
     "The finalists, best first, and with them any better forms of the leading ones."
     found, latest = dict[int, Fit](), max(budget.deadline(Phase.FINISHING), clock() + _GRACE)
     with budget.interruptible():
-        for i, fit in enumerate(fit for fit in fits[:_ROUNDED] if fit.score < fits[0].score + IN_REACH):
+        yardstick = finisher.yardstick(fits)
+        scores = {fit: fit.score + (yardstick.price(fit) if yardstick else 0) for fit in fits}
+        leading = sorted(fits, key=scores.__getitem__)[:_ROUNDED]
+        for i, fit in enumerate(fit for fit in leading if scores[fit] < scores[leading[0]] + IN_REACH):
             deadline = budget.deadline(Phase.FINISHING) if i or budget.interrupted else latest
             while fit.source_parameters and clock() < deadline and (new := _plainer(fit, finisher, deadline)):
                 found[i] = fit = new

@@ -29,11 +29,12 @@ from .options import Settings
 from .templates import Template
 from ..selection.criterion import Criterion
 from ..selection.front import pareto_front
+from ..selection.refuting import Yardstick
 from ..selection.support import IN_REACH, families
 from ..views.containers import Views
 
 # %% auto #0
-__all__ = ['Finisher', 'namesakes', 'finalists']
+__all__ = ['Finisher', 'namesakes', 'tested', 'finalists']
 
 # %% ../../nbs/api/searching/finishing.ipynb #f3a07dc0
 class Finisher:
@@ -82,6 +83,10 @@ class Finisher:
         own = self.settings.known if isinstance(self.settings.known, Mapping) else ()
         is_listed = fit.law and fit.law.name not in own
         return bool(is_listed and any(self.fitter.units) and self.criterion.breaches(self.criterion.as_fits(fit)))
+
+    def yardstick(self, fits: Sequence[Fit]) -> Yardstick | None:
+        "What a search's finalists are held against, if anything."
+        return Yardstick.of(fits, self.fitter.data, np.flatnonzero(self.ranked))
 
     def families(self, fits: Iterable[Fit]) -> list[Fit]:
         "One of the fits for each family of curves, best score first."
@@ -148,6 +153,16 @@ def _leading(fits: dict[Any, Fit], finisher: Finisher, budget: Budget) -> list[F
             again = finisher.fit(Candidate.of(fits[key]), budget.deadline(Phase.FINISHING), thorough=True)
             fits[key] = again if again.loss < fits[key].loss * (1 - 1e-9) and again.score < math.inf else fits[key]
     return found
+
+
+def tested(fits: list[Fit], finisher: Finisher) -> list[Fit]:
+    "The finalists, best first, once those that all the rows refute have paid for it."
+    if not (yardstick := finisher.yardstick(fits)):
+        return fits
+    fits = yardstick.charged(fits)
+    while fits[0].size > finisher.largest:
+        fits = fits[1:]
+    return fits
 
 
 def finalists(candidates: Sequence[Candidate], finisher: Finisher, budget: Budget) -> list[Fit]:

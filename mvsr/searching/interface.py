@@ -26,7 +26,7 @@ from .budget import Budget
 from .candidates import Candidate
 from .constants import with_plain_constants
 from .demands import pack_demands
-from .finishing import finalists
+from .finishing import finalists, tested
 from .job import Job
 from .known import known_laws
 from .options import Settings
@@ -120,7 +120,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
             candidates = [c for c in engine.evolve(job) if c.n_params - template.costs[1] >= settings.min_params]
             fits = finalists([*candidates, *(law for law in job.laws if law.loss < math.inf)], job.finisher, budget)
             fits = with_plain_constants(fits, job.finisher, budget) if engine.rounds else fits
-            fits = regrouped(fits, job.finisher, budget)
+            fits = tested(regrouped(fits, job.finisher, budget), job.finisher)
     if budget.interrupted and in_worker():
         raise KeyboardInterrupt  # A cell that was cut short must not be saved as finished.
     kept, facts = candidates[: len(fits) + _MOST_RUNNERS_UP], (budget.distinct, clock() - began, budget.interrupted)

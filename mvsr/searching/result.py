@@ -109,11 +109,18 @@ class SearchResult:
         with open_fitter(self.views, self.best.objective, seed=self.seed, demands=demands) as fitter:
             yield engine_of(self.settings).finisher(self.views, self.settings, self._template, fitter)
 
+    def _late_fits(self, candidates: Sequence[Candidate], finisher: Finisher) -> list[Fit]:
+        "Fits of some more candidates, scored as the finalists were."
+        fits = list(map(finisher.fit, candidates))
+        yardstick = finisher.yardstick(self.finalists) if fits else None
+        return yardstick.charged(fits, self.best) if yardstick else fits
+
     @cached_property
     def _fitted_laws(self) -> list[Fit]:
         fitted = {fit.law: fit for fit in self.finalists}
         with self._finisher() as finisher:
-            return sorted((fitted.get(law.law) or finisher.fit(law) for law in self.laws), key=attrgetter("score"))
+            others = self._late_fits([law for law in self.laws if law.law not in fitted], finisher)
+        return sorted([*(fitted[law.law] for law in self.laws if law.law in fitted), *others], key=attrgetter("score"))
 
     @property
     def known(self) -> pd.DataFrame:
@@ -140,7 +147,7 @@ class SearchResult:
         laws = [law for law in self.laws if law.law not in fitted and law.loss < math.inf]
         with self._finisher() as finisher:
             for first in range(0, len(self.runners_up) + 1, 3 * n):
-                fits += map(finisher.fit, self.runners_up[first : first + 3 * n] + laws[first : first + 3 * n])
+                fits += self._late_fits(self.runners_up[first : first + 3 * n] + laws[first : first + 3 * n], finisher)
                 kinds = finisher.families(fit for fit in fits if fit.score < math.inf)
                 others = (
                     fit
