@@ -36,7 +36,7 @@ __all__ = ['Reducer']
 # %% ../../../nbs/api/searching/native/reducing.ipynb #eb421ca1
 _GROUPS, _ROWS, _SIZE, _KEPT = 3, 64, 24, 3
 _EAGER = 3  # Exact ratios are sought after so many runs, and then after every third
-_RELATION = 60  # The candidates that take as long as seeking one relation
+_RELATION = 150  # The candidates that take as long as one set of variables
 
 
 def _pinned(sketcher: Sketcher) -> list[Term]:

@@ -5,10 +5,11 @@
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #8080e70d
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import combinations_with_replacement, count, islice, product
+from itertools import combinations_with_replacement, islice, product
 from typing import Any
 
 import numpy as np
@@ -25,21 +26,21 @@ from .terms import Factor, Term, normal
 __all__ = ['MOST_VARIABLES', 'ratios']
 
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #d23f1704
-_COLUMNS, _DEGREE, _TERMS = (72, 260), 7, 14  # Few columns first, since high powers drown the small rows
+_DEGREE, _TERMS = 7, 14
 _TOLERANCES = (1e-14, 1e-12)  # The first tells a law from its series, if the data have all their digits.
 
 
 @cache
-def _monomials(variables: int) -> Ints:
-    "Rows of exponents, by degree. The last column is for the target."
+def _monomials(variables: int, sides: tuple[int, ...], columns: int) -> Ints:
+    "Rows of exponents, by degree. The last column is for the target, and runs through `sides`."
     degrees = (combinations_with_replacement(range(variables), degree) for degree in range(_DEGREE + 1))
     rows = (np.bincount(np.array(each, int), minlength=variables) for degree in degrees for each in degree)
-    return np.array([[*row, side] for row in islice(rows, _COLUMNS[-1] // 2) for side in (0, 1)])
+    return np.array([[*row, side] for row in islice(rows, columns // len(sides)) for side in sides])
 
 
-def _relations(table: Floats, columns: int) -> Iterator[tuple[Ints, Floats]]:
+def _relations(table: Floats, sides: tuple[int, ...], columns: int) -> Iterator[tuple[Ints, Floats]]:
     "Sparse sums, of the first so many monomials of a table's columns, that are zero: their exponents and coefficients."
-    exponents = _monomials(table.shape[1] - 1)[: min(columns, len(table) - 20) // 2 * 2]
+    exponents = _monomials(table.shape[1] - 1, sides, min(columns, len(table) - 20))
     units = np.exp(np.log(np.abs(table) + 1e-300).mean(axis=0))
     powers = (table / units).T[:, None] ** np.arange(_DEGREE + 1)[:, None]
     values = np.prod([each[column] for each, column in zip(powers, exponents.T, strict=True)], axis=0).T
@@ -50,8 +51,8 @@ def _relations(table: Floats, columns: int) -> Iterator[tuple[Ints, Floats]]:
     square = linalg.qr(values, mode="r", check_finite=False)[0][: len(exponents)]
     for tolerance in _TOLERANCES:
         is_new = np.abs(square.diagonal()) > tolerance
-        # A monomial that depends on others both with the target and without says nothing of it.
-        for j in np.flatnonzero(~is_new & is_new.reshape(-1, 2)[:, ::-1].ravel())[:2].tolist():
+        # A monomial that depends on others with every power of the target says nothing of it.
+        for j in np.flatnonzero(~is_new & is_new.reshape(-1, len(sides)).any(axis=1).repeat(len(sides)))[:2].tolist():
             before = np.flatnonzero(is_new[:j])
             ranked = before[np.argsort(-np.abs(np.linalg.lstsq(square[:j, before], square[:j, j], rcond=1e-16)[0]))]
             for kept in ([j, *ranked[:n]] for n in range(1, min(len(ranked) + 1, _TERMS))):
@@ -80,58 +81,87 @@ def _fractions(exponents: Ints, coefficients: Floats, rng: np.random.Generator) 
     return None
 
 
-def _factors(exponents: Ints, coefficients: Floats, rng: np.random.Generator) -> Iterator[tuple[_Polynomial, int]]:
-    "The factors of P/Q, each with its power."
-    plain = _fractions(exponents, coefficients, rng)
-    for side in (0, 1):
-        places = np.flatnonzero(exponents[:, -1] == side).tolist()
-        if plain is None:
-            yield [(exponents[i, :-1], coefficients[i]) for i in places], 1 - 2 * side
-            continue
-        terms = {tuple(exponents[i, :-1].tolist()): sympy.Rational(plain[1][i]) for i in places}
-        for factor, power in sympy.Poly(terms, *sympy.symbols(f"z:{len(plain[0])}")).factor_list()[1]:
-            yield [(row, float(c) * np.prod(plain[0] ** row)) for row, c in factor.terms()], power * (1 - 2 * side)
+def _summands(exponents: Ints, coefficients: Floats, rng: np.random.Generator) -> list[list[tuple[_Polynomial, float]]]:
+    "A relation solved for the target: one or two products of powers of polynomials, each up to a factor."
+    sides = [np.flatnonzero(exponents[:, -1] == side).tolist() for side in range(3)]
+    present = [side for side in range(3) if sides[side]]
+    if len(present) < 2 or not (plain := _fractions(exponents, coefficients, rng)):
+        polynomials = ([(exponents[i, :-1], coefficients[i]) for i in sides[side]] for side in present)
+        powers = np.array([1, -1]) / (present[-1] - present[0] or 1)
+        return [list(zip(polynomials, powers.tolist(), strict=True))] if len(present) == 2 else []
+    (scales, fractions), symbols = plain, sympy.symbols(f"z:{exponents.shape[1] - 1}")
+    terms = ({tuple(exponents[i, :-1].tolist()): sympy.Rational(fractions[i]) for i in sides[side]} for side in present)
+    *lower, top = (sympy.Poly(each, *symbols) for each in terms)
+
+    def factored(*powers: tuple[sympy.Poly, float]) -> list[tuple[_Polynomial, float]]:
+        total = defaultdict[sympy.Poly, float](float)
+        for polynomial, power in powers:
+            for factor, times in polynomial.factor_list()[1]:
+                total[factor] += power * times
+        return [([(row, float(c) * np.prod(scales**row)) for row, c in f.terms()], p) for f, p in total.items() if p]
+
+    if len(lower) == 1:
+        return [factored((lower[0], root := 1 / (present[1] - present[0])), (top, -root))]
+    return [factored((lower[1], 1), (top, -1)), factored((lower[1] ** 2 - 4 * lower[0] * top, 0.5), (top, -1))]
 
 
-def _as_term(
-    found: tuple[Ints, Floats], table: Floats, variables: Sequence[Term], root: int, rng: np.random.Generator
-) -> Term | None:
-    "A relation, solved for the last column of the table; or None, if that misses it."
+def _product(
+    factors: Sequence[tuple[_Polynomial, float]], table: Floats, variables: Sequence[Term]
+) -> tuple[Term, Floats]:
+    "A product of powers of polynomials as a term, and its values."
     term, values = variables[0].one, np.ones(len(table))
-    for polynomial, power in _factors(*found, rng):
+    for polynomial, power in factors:
         total = np.sum([c * np.prod(table[:, :-1] ** row, axis=1) for row, c in polynomial], axis=0)
         size = np.median(np.abs(total)) * np.sign(np.sign(total).sum() + 0.5)
-        monomials = (
-            reduce(Term.times, (v.raised(float(e)) for v, e in zip(variables, row, strict=True) if e), term.one).scaled(
-                c / size
-            )
-            for row, c in polynomial
+        powers = ([v.raised(float(e)) for v, e in zip(variables, row, strict=True) if e] for row, _ in polynomial)
+        terms = (
+            reduce(Term.times, each, term.one).scaled(c / size) for each, (_, c) in zip(powers, polynomial, strict=True)
         )
-        term = term.times(term.one.of(Factor(Op.ADD, tuple(monomials), power / root)))
-        values *= (total / size) ** (power / root)
-    size = np.median(table[:, -1] / values)
-    return normal(term.scaled(size)) if np.isclose(size * values, table[:, -1], 1e-6, 0).mean() > 0.9 else None
+        term, values = term.times(term.one.of(Factor(Op.ADD, tuple(terms), power))), values * (total / size) ** power
+    return term, values
+
+
+def _solved(
+    relation: tuple[Ints, Floats], table: Floats, variables: Sequence[Term], rng: np.random.Generator
+) -> Term | None:
+    "A relation, solved for the last column of the table; or None, if that misses it."
+    if not np.isfinite(np.log(np.abs(relation[1]))).all() or not (summands := _summands(*relation, rng)):
+        return None
+    terms, values = zip(*(_product(factors, table, variables) for factors in summands), strict=True)
+    shares = np.nan_to_num(np.transpose(values) / table[:, -1:], posinf=0, neginf=0).clip(-1e100, 1e100)
+    sizes = (
+        np.linalg.lstsq(shares / (lengths := np.linalg.norm(shares, axis=0) + 1e-300), np.ones(len(table)))[0] / lengths
+    )
+    total = variables[0].one.of(Factor(Op.ADD, tuple(map(Term.scaled, terms, sizes))))
+    return normal(total) if np.isclose(shares @ sizes, 1, 1e-6, 0).mean() > 0.9 else None
 
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #9d631af5
-MOST_VARIABLES, _ROWS = 6, 300
+MOST_VARIABLES, _BESIDE, _ROWS = 6, 2, 250
+# The powers of the target, and the columns. Few come first, since high powers drown the small rows.
+_KINDS = [((0, 1), 72), ((0, 2), 72), ((0, 1, 2), 108), ((0, 1), 170), ((0, 2), 170)]
+
+
+def _tables(subject: Subject, reduction: Reduction, functions: Sequence[Any]) -> Iterator[tuple[Floats, list[Term]]]:
+    "Sets of variables, each with its values beside the target's."
+    view = max(subject.views, key=len)
+    view = view.take(spaced(len(view), _ROWS))
+    (scale, values), groups = reduction.at(view.X, subject), reduction.groups
+    yield np.column_stack([values, view.y / scale]), groups
+    for op, j in product(functions, range(len(groups))):
+        kept = [i for i in range(len(groups)) if i != j or len(groups) <= _BESIDE]
+        table = np.column_stack([values[:, kept], BY_CODE[op].numpy(values[:, j]), view.y / scale])
+        if np.isfinite(table).all():
+            yield table, [*(groups[i] for i in kept), groups[j].one.of(Factor(op, (groups[j],)))]
 
 
 def ratios(
     subject: Subject, reduction: Reduction, functions: Sequence[Any], rng: np.random.Generator
 ) -> tuple[list[Term], int]:
-    "Terms that fit the subject's longest view exactly, and how many relations were sought."
-    view = max(subject.views, key=len)
-    view, tries = view.take(spaced(len(view), _ROWS)), count()
-    scale, groups = reduction.at(view.X, subject)
-    calls = [(None, 0), *product(functions, range(groups.shape[1]))] if len(view) >= 40 else []
-    for (op, j), root in product(calls, (1, 2)):
-        table, variables = np.column_stack([groups, view.y / scale]), list(reduction.groups)
-        if op is not None:
-            table[:, j], variables[j] = BY_CODE[op].numpy(table[:, j]), variables[j].one.of(Factor(op, (variables[j],)))
-        next(tries)
-        raised = np.column_stack([table[:, :-1], table[:, -1] ** root])
-        for found in (found for columns in _COLUMNS for found in _relations(raised, columns)):
-            is_sound = 0 < found[0][:, -1].sum() < len(found[0]) and np.isfinite(np.log(np.abs(found[1]))).all()
-            if is_sound and (term := _as_term(found, table, variables, root, rng)):
-                return [reduction.scale.times(term)], next(tries)
-    return [], next(tries)
+    "A term that fits the subject's longest view exactly, if one is found; and how many sets of variables were tried."
+    tries = 0
+    for table, variables in _tables(subject, reduction, functions) if max(map(len, subject.views)) >= 40 else ():
+        tries += 1
+        for relation in (found for kind in _KINDS for found in _relations(table, *kind)):
+            if term := _solved(relation, table, variables, rng):
+                return [reduction.scale.times(term)], tries
+    return [], tries
