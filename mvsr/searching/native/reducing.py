@@ -49,8 +49,8 @@ def _reductions(sketcher: Sketcher) -> Iterator[Reduction]:
     "In all the subject's atoms; and then, for each of the best sketches, in its groups and in the inputs of those."
     subject = sketcher.subject
     for term in _pinned(sketcher):
-        yield Reduction.of(term if len(subject.dimensions) else term.one, subject, subject.atoms)
-        yield (reduction := Reduction.of(term, subject))
+        yield Reduction.of(term if len(subject.dimensions) else term.one, subject, subject.atoms).shortest()
+        yield (reduction := Reduction.of(term, subject)).shortest()
         if reduction.groups:
             is_inner = np.any([group.exponents for group in reduction.groups], axis=0)
             outer = term._replace(exponents=term.exponents * ~is_inner)

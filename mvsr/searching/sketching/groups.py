@@ -57,6 +57,12 @@ class Reduction(NamedTuple):
                 signs = int((outer % 2 == 1) @ (1 << np.arange(len(outer)))) & subject.signed
         return cls(product(outer, signs), groups)
 
+    def shortest(self) -> Reduction:
+        "The same, with groups taken out of the scale for as long as that lowers its degree."
+        others = (self.scale.times(group.raised(power)) for group in self.groups for power in (1, -1))
+        scale = min([self.scale, *others], key=lambda term: np.abs(term.exponents).sum())
+        return self if scale is self.scale else Reduction(scale, self.groups).shortest()
+
     @property
     def key(self) -> bytes:
         "What makes two reductions of a subject the same."

@@ -26,7 +26,7 @@ from .terms import Factor, Term, normal
 __all__ = ['MOST_VARIABLES', 'ratios']
 
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #d23f1704
-_DEGREE, _TERMS = 7, 14
+_DEGREE, _TERMS, _DEPENDENT = 7, 14, 3
 _TOLERANCES = (1e-14, 1e-12)  # The first tells a law from its series, if the data have all their digits.
 
 
@@ -38,11 +38,19 @@ def _monomials(variables: int, sides: tuple[int, ...], columns: int) -> Ints:
     return np.array([[*row, side] for row in islice(rows, columns // len(sides)) for side in sides])
 
 
-def _relations(table: Floats, sides: tuple[int, ...], columns: int) -> Iterator[tuple[Ints, Floats]]:
-    "Sparse sums, of the first so many monomials of a table's columns, that are zero: their exponents and coefficients."
-    exponents = _monomials(table.shape[1] - 1, sides, min(columns, len(table) - 20))
-    units = np.exp(np.log(np.abs(table) + 1e-300).mean(axis=0))
-    powers = (table / units).T[:, None] ** np.arange(_DEGREE + 1)[:, None]
+def _shortest(variables: Sequence[Term], scale: Term, sides: tuple[int, ...], columns: int) -> Ints:
+    "The same with negative exponents too, by the degree in the inputs that the variables are products of."
+    spans = (range(3) if each.factors else range(-3, 4) for each in variables)
+    rows = np.stack(np.meshgrid(*spans, sides, indexing="ij"), axis=-1).reshape(-1, len(variables) + 1)
+    inputs = rows[:, :-1] @ [each.exponents for each in variables] + np.outer(sides[-1] - rows[:, -1], scale.exponents)
+    degrees = np.abs(inputs).sum(axis=1) + rows @ [*(bool(each.factors) for each in variables), 1]
+    return np.asarray(rows[np.argsort(degrees, kind="stable")[:columns]])
+
+
+def _relations(table: Floats, exponents: Ints) -> Iterator[tuple[Ints, Floats]]:
+    "Sparse sums of some monomials of a table's columns that are zero, as exponents and coefficients."
+    exponents, units = exponents[: len(table) - 20], np.exp(np.log(np.abs(table) + 1e-300).mean(axis=0))
+    powers = (table / units).T[:, None] ** np.r_[: _DEGREE + 1, -3:0][:, None]
     values = np.prod([each[column] for each, column in zip(powers, exponents.T, strict=True)], axis=0).T
     values /= np.linalg.norm(values / np.linalg.norm(values, axis=0), axis=1, keepdims=True)  # So that every row counts
     values /= (lengths := np.linalg.norm(values, axis=0))
@@ -51,14 +59,16 @@ def _relations(table: Floats, sides: tuple[int, ...], columns: int) -> Iterator[
     square = linalg.qr(values, mode="r", check_finite=False)[0][: len(exponents)]
     for tolerance in _TOLERANCES:
         is_new = np.abs(square.diagonal()) > tolerance
-        # A monomial that depends on others with every power of the target says nothing of it.
-        for j in np.flatnonzero(~is_new & is_new.reshape(-1, len(sides)).any(axis=1).repeat(len(sides)))[:2].tolist():
+        for j in np.flatnonzero(~is_new)[:_DEPENDENT].tolist():
             before = np.flatnonzero(is_new[:j])
             ranked = before[np.argsort(-np.abs(np.linalg.lstsq(square[:j, before], square[:j, j], rcond=1e-16)[0]))]
             for kept in ([j, *ranked[:n]] for n in range(1, min(len(ranked) + 1, _TERMS))):
                 _, singular, vectors = np.linalg.svd(square[: j + 1, kept], full_matrices=False)
                 if singular[-1] < tolerance:
-                    yield exponents[kept], vectors[-1] / lengths[kept] / np.prod(units ** exponents[kept], axis=1)
+                    yield (
+                        exponents[kept] - exponents[kept].min(axis=0),
+                        vectors[-1] / lengths[kept] / np.prod(units ** exponents[kept], axis=1),
+                    )
                     break
 
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #f484e219
@@ -136,7 +146,7 @@ def _solved(
     return normal(total) if np.isclose(shares @ sizes, 1, 1e-6, 0).mean() > 0.9 else None
 
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #9d631af5
-MOST_VARIABLES, _BESIDE, _ROWS = 6, 2, 250
+MOST_VARIABLES, _SHORTEST, _BESIDE, _ROWS = 6, 4, 2, 250
 # The powers of the target, and the columns. Few come first, since high powers drown the small rows.
 _KINDS = [((0, 1), 72), ((0, 2), 72), ((0, 1, 2), 108), ((0, 1), 170), ((0, 2), 170)]
 
@@ -161,7 +171,10 @@ def ratios(
     tries = 0
     for table, variables in _tables(subject, reduction, functions) if max(map(len, subject.views)) >= 40 else ():
         tries += 1
-        for relation in (found for kind in _KINDS for found in _relations(table, *kind)):
+        lists = [_monomials(len(variables), *kind) for kind in _KINDS]
+        if len(variables) <= _SHORTEST and any(np.count_nonzero(each.exponents) > 1 for each in variables):
+            lists[-2:] = (_shortest(variables, reduction.scale, sides, 120) for sides in [(0, 1), (0, 1, 2)])
+        for relation in (found for exponents in lists for found in _relations(table, exponents)):
             if term := _solved(relation, table, variables, rng):
                 return [reduction.scale.times(term)], tries
     return [], tries
