@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ...arrays import Ints
+from ...formulas.definitions import recoded
 from ...formulas.programs import Scope
 from ...kernels.waiting import clock
 from ...operators import ARITY, BY_CODE, UNITS, Units
@@ -24,7 +25,7 @@ from ..options import MAX_SEARCH_PARAMS, MAX_SEARCH_SIZE
 from ..rules import pack_rules, respelled
 from ..sketching.groups import is_series
 from ..sketching.sampling import ROWS, Subject
-from ..sketching.shifts import merged
+from ..sketching.shifts import formula_slopes, merged, smooth_slopes
 from ..sketching.sketcher import Sketcher
 from ..sketching.terms import Term
 from ..sketching.writing import written
@@ -38,6 +39,7 @@ _WORTH = 25  # The candidates that a sketch counts for, since it takes about as 
 _HEAD_START, _TURN = 1000, 500  # Candidates of the evolution
 _LEADING, _TRAILING = 12.0, 1.0  # Sketching's share for each of those, by how its last run ended
 _REDUCED = 8000  # The candidates of a search in groups, after each run
+_FORMS = 6  # Of the data
 _TOLERANCES = (1e-6, 0.03, 0.2)
 _BLAS = ThreadpoolController()
 
@@ -57,11 +59,21 @@ class Scout:
         self.waits = [0] * len(self.subjects)  # The subject with the least has the next run.
         self.reducer = Reducer(fitter, job.settings)
 
-    def _widen(self) -> None:
-        "Add other forms of the data."
-        last, self.is_wide = self.subjects[-1], True
-        others = [*filter(None, map(merged, self.subjects)), *([last.inverted()] if last.may_have_poles else [])]
-        self.subjects, self.waits = self.subjects + others, self.waits + [0] * len(others)
+    def _widen(self, evolution: Evolution, views: Ints) -> None:
+        "Add other forms of the data: at first by a smooth approximation, and each time by the best formula."
+        plain, others = [each for each in self.subjects[:2] if each.is_plain], list[Subject | None]()
+        if not self.is_wide:
+            self.is_wide, others = True, [merged(each, *smooth_slopes(each)) for each in plain]
+            others += [each.inverted() for each in plain[-1:] if each.may_have_poles]
+        for best in evolution.judge.shortlist()[:2]:
+            formula = recoded(best.program, self.job.settings.operator_set.functions), best.values[0]
+            view = self.job.finisher.fitter.views[views[0]]
+            others += [merged(each, *formula_slopes(each, *formula, view)) for each in plain]
+        for other in filter(None, others):
+            forms = [(each.inputs, each.power, len(each.dimensions)) for each in [other, *self.subjects]]
+            if forms[0] not in forms[1:] and len(self.subjects) < _FORMS:
+                self.subjects.append(other)
+                self.waits.append(min(self.waits) - 1)
 
     def _sketcher(self, i: int) -> Sketcher:
         if i not in self.sketchers:
@@ -109,8 +121,8 @@ class Scout:
             self.share = _LEADING if leads else _TRAILING
             self.waits[i] += 1 if leads else 2
             sketcher.begin()
-            if min(self.waits) and not self.is_wide and not evolution.is_exact:
-                self._widen()
+            if (self.is_wide or min(self.waits)) and not evolution.is_exact:
+                self._widen(evolution, views)
         else:
             sketcher.step()
         new = sum(each.easel.fits for each in self.sketchers.values()) - self.counted

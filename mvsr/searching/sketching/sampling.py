@@ -81,6 +81,11 @@ class Subject(NamedTuple):
         return cls(views, positions, inputs, np.log(np.abs(X)).mean(axis=0), signed, powers, atoms)
 
     @property
+    def is_plain(self) -> bool:
+        "Whether its inputs and its target are columns of the data."
+        return self.power == 1 and all(len(each) == 1 for each in self.inputs)
+
+    @property
     def may_have_poles(self) -> bool:
         "Whether a target changes sign other than with some input, and is never zero."
         signs = (np.sign(np.column_stack([view.X, view.y])) for view in self.views)

@@ -10,21 +10,22 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Floats, spaced
-from ...formulas.programs import Node
+from ...formulas.programs import Node, Program, evaluate
 from ...operators import Op
 from .sampling import Subject
 from ...views.containers import View
 
 # %% auto #0
-__all__ = ['merged']
+__all__ = ['smooth_slopes', 'formula_slopes', 'merged']
 
 # %% ../../../nbs/api/searching/sketching/shifts.ipynb #413a8750
 _ROWS = 600
 _RIDGES = 10.0 ** np.arange(-8, 1)
 
 
-def _slopes(view: View) -> Floats:
-    "The slope of a smooth approximation by each input, at some of the rows."
+def smooth_slopes(subject: Subject) -> tuple[Floats, Floats]:
+    "Some rows of the inputs, and there the slopes of a smooth approximation."
+    view = max(subject.views, key=len)
     view = view.take(spaced(len(view), _ROWS))
     X, y = view.X, np.arcsinh(view.y / (np.median(np.abs(view.y)) or 1))
     sizes = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf) * np.sqrt(2 * X.shape[1])
@@ -34,7 +35,16 @@ def _slopes(view: View) -> Floats:
     inverses = 1 / np.add.outer(values.clip(0), _RIDGES)
     weights = vectors @ (inverses * (vectors.T @ (y - y.mean()))[:, None])
     best = weights[:, np.abs(weights / (vectors**2 @ inverses)).mean(axis=0).argmin()]
-    return np.asarray((kernel @ (best[:, None] * Z) - (kernel @ best)[:, None] * Z) / sizes)
+    return X, (kernel @ (best[:, None] * Z) - (kernel @ best)[:, None] * Z) / sizes
+
+
+def formula_slopes(subject: Subject, program: Program, values: Floats, view: View) -> tuple[Floats, Floats]:
+    "The same for a formula, in one of the search's views. The subject's inputs are plain columns of that."
+    X, columns = view.X[spaced(len(view), _ROWS)], [int(each[0].arg) for each in subject.inputs]
+    here, steps = evaluate(program, X.T, values), 1e-6 * np.abs(X[:, columns])
+    moved = (X + np.outer(steps[:, j], np.arange(X.shape[1]) == column) for j, column in enumerate(columns))
+    slopes = (np.column_stack([evaluate(program, each.T, values) for each in moved]) - here[:, None]) / steps
+    return X[:, columns], np.nan_to_num(slopes / np.hypot(here, np.median(np.abs(here)))[:, None], posinf=0, neginf=0)
 
 # %% ../../../nbs/api/searching/sketching/shifts.ipynb #2fdd8613
 _MISMATCH, _MARGIN = 0.25, 0.7
@@ -44,11 +54,9 @@ def _mismatch(a: Floats, b: Floats) -> float:
     return float(np.abs(a - b).sum() / (np.abs(a).sum() + np.abs(b).sum() + 1e-300))
 
 
-def merged(subject: Subject) -> Subject | None:
-    "The subject with one input for each such pair; or None, if it has none."
-    view = max(subject.views, key=len)
-    slopes, found = _slopes(view).T, []
-    elastic = slopes * view.take(spaced(len(view), _ROWS)).X.T
+def merged(subject: Subject, X: Floats, slopes: Floats) -> Subject | None:
+    "The subject with one input for each pair that some slopes show; or None, if they show none."
+    elastic, slopes, found = (slopes * X).T, slopes.T, []
     for a, b in combinations(range(len(slopes)), 2):
         rival = min(_mismatch(elastic[a], sign * elastic[b]) for sign in (1, -1))
         if (subject.dimensions[:, a] == subject.dimensions[:, b]).all():
