@@ -2251,6 +2251,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'mvsr/searching/sketching/writing.py'),
                                                   'mvsr.searching.sketching.writing._quotient': ( 'api/searching/sketching/writing.html#_quotient',
                                                                                                   'mvsr/searching/sketching/writing.py'),
+                                                  'mvsr.searching.sketching.writing.signings': ( 'api/searching/sketching/writing.html#signings',
+                                                                                                 'mvsr/searching/sketching/writing.py'),
                                                   'mvsr.searching.sketching.writing.sketched': ( 'api/searching/sketching/writing.html#sketched',
                                                                                                  'mvsr/searching/sketching/writing.py'),
                                                   'mvsr.searching.sketching.writing.written': ( 'api/searching/sketching/writing.html#written',

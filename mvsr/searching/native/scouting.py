@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -28,7 +28,7 @@ from ..sketching.sampling import ROWS, Subject
 from ..sketching.shifts import formula_slopes, merged, smooth_slopes
 from ..sketching.sketcher import Sketcher
 from ..sketching.terms import Term
-from ..sketching.writing import written
+from ..sketching.writing import signings, written
 from ...views.dimensions import Dimensions
 
 # %% auto #0
@@ -87,8 +87,8 @@ class Scout:
         allowed = pack_rules(self.job.settings, 0).allowed
         terms = [(each.term, 1 if each.loss < 1e-12 else None) for each in sketcher.front[:5]]
         for term, ways in [*terms, *((term, 2) for term in others[:3])]:
-            for tolerance in _TOLERANCES[:ways]:
-                program, known = written(term, subject, tolerance)
+            for signed, tolerance in product(signings(term, subject), _TOLERANCES[:ways]):
+                program, known = written(signed, subject, tolerance)
                 values = np.full((len(self.job.finisher.views), known.shape[1]), np.nan)
                 values[subject.positions] = known
                 found[program] = Candidate(respelled(program, allowed), (Scope.VIEW,) * known.shape[1], values[views])

@@ -16,10 +16,10 @@ from ...formulas.programs import SHORT_POWERS, Node, Program, fold
 from ...operators import DEGREES, Op
 from ..rules import nearest_literal
 from .sampling import Subject
-from .terms import Factor, Term, mapped, normal, taken_out
+from .terms import Factor, Term, mapped, normal, parts, taken_out
 
 # %% auto #0
-__all__ = ['written', 'sketched']
+__all__ = ['signings', 'written', 'sketched']
 
 # %% ../../../nbs/api/searching/sketching/writing.ipynb #253bef4f
 def _is_literal(number: float) -> bool:
@@ -121,6 +121,18 @@ class _Writer:
                 0, (Node(Op.NUMBER, max(abs(number), round(1 / abs(number), 1))),)
             )
         return (*_quotient(above, below), *[Node(Op.NEG)] * (number < 0))
+
+
+def signings(term: Term, subject: Subject) -> list[Term]:
+    "A sketch; and, if it has an absolute value, the same without. Inside an even function, a sketch cannot tell them apart."
+
+    def natural(part: Term) -> Term:
+        return part._replace(
+            signs=int((part.exponents.round(2) % 2 == 1) @ (1 << np.arange(len(part.exponents)))) & subject.signed
+        )
+
+    differs = any(natural(part).signs != part.signs for part in parts(term))
+    return [term, mapped(term, natural)] if differs else [term]
 
 
 def written(term: Term, subject: Subject, tolerance: float) -> tuple[Program, Floats]:
