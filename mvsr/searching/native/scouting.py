@@ -37,7 +37,7 @@ __all__ = ['Scout']
 # %% ../../../nbs/api/searching/native/scouting.ipynb #ec4847e4
 _WORTH = 25  # The candidates that a sketch counts for, since it takes about as long as they do
 _HEAD_START, _TURN = 1000, 500  # Candidates of the evolution
-_LEADING, _TRAILING = 12.0, 1.0  # Sketching's share for each of those, by how its last run ended
+_LEADING, _TRAILING = 12.0, 4.0  # Sketching's share for each of those: if it leads; and if not, at most
 _REDUCED = 8000  # The candidates of a search in groups, after each run
 _FORMS = 6  # Of the data
 _TOLERANCES = (1e-6, 0.03, 0.2)
@@ -118,7 +118,7 @@ class Scout:
         sketcher = self._sketcher(i := self.waits.index(min(self.waits)))
         if sketcher.is_stale or sketcher.is_exact:
             leads = evolution.offer(self._candidates(sketcher, views, self._end_run(sketcher, phase)), self.budget)
-            self.share = _LEADING if leads else _TRAILING
+            self.share = _LEADING if leads else min(len(self.subjects[0].inputs) - 1, _TRAILING)
             self.waits[i] += 1 if leads else 2
             sketcher.begin()
             if (self.is_wide or min(self.waits)) and not evolution.is_exact:
