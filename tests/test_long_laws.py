@@ -12,9 +12,11 @@ import mvsr
 from mvsr.formulas.programs import Node, evaluate, subprograms
 from mvsr.operators import Op
 from mvsr.searching.native import scouting
+from mvsr.searching.sketching.groups import Reduction
+from mvsr.searching.sketching.ratios import ratios
 from mvsr.searching.sketching.sampling import Subject
 from mvsr.searching.sketching.terms import Term
-from mvsr.searching.sketching.writing import sketched, written
+from mvsr.searching.sketching.writing import signings, sketched, written
 from mvsr.synthetic import simulate
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parent.parent / "benchmarks" / "long_problems.py"))
@@ -33,8 +35,9 @@ def problem(formula, **parameters):
         (problem("K*a*b**3/(c**2*(1 + L*d/e))", K=(1, 3), L=(1, 3)), 3),
         (problem("m/sqrt((a - b)**2 + (c - d)**2)"), 1),
         (problem("a*b/(c**2 - d**2)"), 1),
+        (problem("(b - sqrt(b**2 + 4*a*c))/(2*a) + d"), 1),
     ],
-    ids=["root", "views", "differences", "poles"],
+    ids=["root", "views", "differences", "poles", "quadratic"],
 )
 def test_a_long_law_is_found_with_the_default_options(law, views):
     best = search(law.views(0, views, 200), 500_000).best
@@ -45,6 +48,43 @@ def test_one_seed_gives_one_result_on_any_number_of_threads():
     views = problem("a*b**2/(c + d)").views(0, 1, 100, 0.01)
     tables = [search(views, 30_000, n_jobs=n).table() for n in (1, 3)]
     assert tables[0].equals(tables[1])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_ratio_is_solved_for(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(1, 4, (200, 3))
+    top, bottom = (np.prod(X[:, None] ** rng.integers(0, 2, (3, 3)), axis=2) @ rng.uniform(1, 3, 3) for _ in range(2))
+    y = (top / bottom) ** (0.5 if seed % 2 else 1)
+    subject = Subject.of([mvsr.View(X * [1e-9, 1, 1e5], y)], np.arange(1))
+    with np.errstate(all="ignore"):
+        (term,), _ = ratios(subject, Reduction.of(Term(np.ones(1), np.zeros(3)), subject, np.eye(3)), [], rng)
+        noisy = subject._replace(views=[mvsr.View(subject.views[0].X, y * rng.normal(1, 1e-4, 200))])
+        assert not ratios(noisy, Reduction.of(term.one, subject, np.eye(3)), [], rng)[0]
+    program, values = written(term, subject, 1e-9)
+    np.testing.assert_allclose(evaluate(program, subject.views[0].X.T, values[0]), y, rtol=1e-7)
+
+
+def test_a_sketch_is_also_offered_without_absolute_values():
+    views = simulate("a*b", dict.fromkeys("ab", (-2, 2)), {}, views=1)
+    subject = Subject.of(list(views.values()), np.arange(1))
+    unsigned = Term(np.ones(1), np.array([1.0, 2.0]), loose=0)
+    programs = [written(term, subject, 1e-6)[0] for term in signings(unsigned, subject)]
+    assert [any(op == Op.ABS for op, _ in program) for program in programs] == [True, False]
+
+
+def lorentz(rows, flaw=0.0):
+    view = simulate("m/sqrt(1 - v**2/c**2)", {"m": (1, 5), "v": (1, 2), "c": (3, 10)}, {}, 1, rows, noise=0.02)[0]
+    views = mvsr.Views({0: mvsr.View(view.X, view.y + flaw * np.sin(40 * view.X[:, 0]))}, ["m", "v", "c"])
+    start = ["m/cos(A*v/c)", "m/sqrt(1 - v**2/c**2)"]
+    return search(views, 100, operators=["-", "/", "sqrt", "square", "cos"], start=start)
+
+
+def test_many_rows_refute_a_shorter_formula_unless_every_formula_leaves_streaks(tmp_path):
+    assert "cos" in str(lorentz(10_000, flaw=0.02).best.model)
+    lorentz(10_000).save(tmp_path / "r.json")
+    first, *others = mvsr.load(tmp_path / "r.json").top(8)
+    assert "sqrt" in str(first.model) and first.score < min(fit.score for fit in others)
 
 
 def test_sketches_keep_to_the_operators_and_the_limits():

@@ -124,7 +124,7 @@ class _Writer:
 
 
 def signings(term: Term, subject: Subject) -> list[Term]:
-    "A sketch; and, if it has an absolute value, the same without. Inside an even function, a sketch cannot tell them apart."
+    "A sketch; and, if it has absolute values, the same without. An even function hides the difference."
 
     def natural(part: Term) -> Term:
         return part._replace(
