@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 from operator import itemgetter
 
 import numpy as np
@@ -19,7 +19,7 @@ from ..fitting.result import Fit
 from ..fitting.uncertainty import Uncertainty
 from ..formulas.definitions import recoded
 from ..formulas.model import Model
-from ..formulas.programs import Node, Program, Scope
+from ..formulas.programs import Node, Program, Scope, slots, subprograms
 from ..kernels.waiting import clock
 from ..operators import Op
 from .budget import Budget, Phase
@@ -79,6 +79,8 @@ def _proposals(fit: Fit, finisher: Finisher) -> Iterator[tuple[float, int, Progr
     errors, _, flat = Uncertainty(
         program, table.among(positions), views, values, fit.losses[positions], fit.objective
     ).of_values
+    exponents = (part for part, node in zip(subprograms(program), program[1:], strict=False) if node.op == Op.POW)
+    in_exponents = {p for part in exponents for p in slots(part, Op.PARAM)}
     for p in range(len(table.named), len(table)):
         count = 1 if table[p].scope == Scope.ALL else len(positions)
         own, weights = values[:count, p], np.hypot(errors[:count, p], 1e-9 * values[:count, p]) ** -2
@@ -86,9 +88,7 @@ def _proposals(fit: Fit, finisher: Finisher) -> Iterator[tuple[float, int, Progr
         if flat[:, p].all() or not weights @ own**2 > count + _NEAR * math.sqrt(2 * count):
             yield from ((math.inf, p, (Node(Op.NUMBER, number),), 0.0) for number in (0.0, 1.0))
         elif weights @ (own - mean) ** 2 < count + _NEAR * math.sqrt(2 * count):
-            constant, nats, distance = nearest_constant(
-                mean, error, (Node(Op.PARAM, p), Node(Op.POW)) in pairwise(program)
-            )
+            constant, nats, distance = nearest_constant(mean, error, p in in_exponents)
             if distance < _NEAR and (saved := math.log(abs(mean) / error) + count - nats - distance**2 / 2) > 0:
                 yield saved, p, constant, nats
 
