@@ -190,6 +190,7 @@ website:
             contents:
               - api/searching/native/stages.ipynb
               - api/searching/native/evolution.ipynb
+              - api/searching/native/agreement.ipynb
               - api/searching/native/scouting.ipynb
               - api/searching/native/reducing.ipynb
               - api/searching/native/seeding.ipynb

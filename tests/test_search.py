@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from helpers import decays, pairs, search
 import mvsr
 from mvsr import datasets, synthetic
 from mvsr.operators import ARITY, Op
+from mvsr.searching.budget import Budget
 from mvsr.synthetic import simulate
 
 DECAY = "A*exp(-B*x)"
@@ -279,3 +281,20 @@ def test_impossible_options_are_refused(options, message):
 def test_extreme_limits_work(options):
     result = search(decays(0.01), 5000, **options)
     assert result.best.size <= result.settings.max_size and np.isfinite(result.best.scores.mse).all()
+
+
+def test_a_search_with_no_limit_stops_when_its_runs_agree():
+    results = [mvsr.search(decays(0.01), known=False, progress=False, n_jobs=n) for n in (1, 3)]
+    assert results[0].table().equals(results[1].table()) and results[0].evaluations == results[1].evaluations < 50_000
+    assert str(results[0].best.model) == "A*exp(-B*x)"
+    assert search(decays(0.01), 60_000).evaluations > 1.5 * results[0].evaluations
+
+
+def test_a_search_with_no_limit_goes_on_while_its_best_leaves_streaks():
+    options = {"operators": ["+", "*"], "max_size": 9, "known": False, "progress": False}
+    line, curve = (simulate(law, {"x": (0, 5)}, {"A": (1, 2)}, noise=0.01) for law in ("A*x", "A*exp(-x**2)"))
+    with mock.patch.object(Budget, "spend", autospec=True, side_effect=Budget.spend) as spend:
+        mvsr.search(line, **options)
+        batches = spend.call_count
+        mvsr.search(curve, **options)
+    assert spend.call_count > 4 * batches

@@ -39,7 +39,10 @@ _SECONDS_AFTER_INTERRUPT = 0.4
 class Budget:
     "What a search may spend, and what it has."
 
-    def __init__(self, time_limit: float | None, max_evaluations: int | None, started: float | None = None) -> None:
+    def __init__(
+        self, time_limit: float | None, max_evaluations: int | None, started: float | None = None, is_open: bool = False
+    ) -> None:
+        self.is_open = is_open  # Whether the user set no limit, so that the engine may stop when it is sure
         self.ready = clock()  # When the engine begins
         self.started = self.ready if started is None else started
         self.seconds, self.evaluations = time_limit or math.inf, max_evaluations or math.inf

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 from ..fitting.fitter import Fitter
 from ..operators import DEFAULT_OPERATORS
+from .budget import Budget
 from .candidates import Candidate
 from .finishing import Finisher
 from .job import Job
@@ -54,13 +55,16 @@ class Engine(ABC):
         "The settings with this engine's defaults filled in. What it cannot honour is refused."
         changed = [name for name, (default, _) in Settings.declarations().items() if getattr(settings, name) != default]
         refused = [f"the option {name}" for name in changed if name not in self.honours | _HONOURED_BY_SEARCH]
-        defaults: dict[str, Any] = self.defaults(settings, views) | (
-            {} if settings.time_limit else {"max_evaluations": self.evaluations}
-        )
+        defaults = self.defaults(settings, views)
         settings = replace(settings, **{name: value for name, value in defaults.items() if name not in changed})
         if refused := refused or self.refusals(settings, views):
             raise ValueError(f"The {self.title} engine cannot honour {refused[0]}; {self.advice}.")
         return settings
+
+    def budget(self, settings: Settings, started: float) -> Budget:
+        "What a search may spend."
+        is_open = not (settings.time_limit or settings.max_evaluations)
+        return Budget(settings.time_limit, self.evaluations if is_open else settings.max_evaluations, started, is_open)
 
     def size_limit(self, settings: Settings, template: Template) -> float:
         "The most nodes that a printed formula may have."

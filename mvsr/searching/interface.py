@@ -22,7 +22,6 @@ from ..formulas.definitions import recoded
 from ..formulas.programs import Scope
 from ..kernels.waiting import clock
 from ..progress import show
-from .budget import Budget
 from .candidates import Candidate
 from .constants import with_plain_constants
 from .demands import pack_demands
@@ -103,7 +102,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
     if settings.pure_constants:
         check_pure_constants(views)
     budget, laws = (
-        Budget(settings.time_limit, settings.max_evaluations, began),
+        engine.budget(settings, began),
         known_laws(views, settings, operators is None),
     )
     demands = pack_demands(settings.domain, settings.shape, views.inputs)

@@ -164,7 +164,8 @@ class Settings(ParameterOptions, CommonOptions):
     )
     max_evaluations: int | None = option(
         None,
-        "The most candidates to try. Without either limit, a million; for Operon, 20,000.",
+        "The most candidates to try. Without either limit, a search stops when its runs agree on the best "
+        "formula, or after a million; Operon tries 20,000.",
         or_none(whole(1)),
         Words(int),
     )

@@ -128,6 +128,7 @@ class Criterion:
             terms["penalties"] += self.observations / 2 * (penalty or 0) * standings[cost]
         return terms
 
+    @np.errstate(invalid="ignore")  # A fit that failed has infinite terms.
     def complete(self, fits: Fits, standings: NDArray[Any], terms: NDArray[Any], named: bool = False) -> NDArray[Any]:
         "The terms, with the evidence filled in."
         k, evidence = fits.values.shape[2], np.zeros(len(terms), EVIDENCE)

@@ -23,13 +23,13 @@ from ..kernels.packing import Data
 from .support import IN_REACH
 
 # %% auto #0
-__all__ = ['Yardstick']
+__all__ = ['is_white', 'Yardstick']
 
 # %% ../../nbs/api/selection/refuting.ipynb #3d20f8bd
 _VIEWS, _ROWS = 16, 2**14
 
 
-def _is_white(fit: Fit, positions: Ints) -> bool:
+def is_white(fit: Fit, positions: Ints) -> bool:
     "Whether neighbouring residuals are no more alike than chance makes them, along any input."
     positions = positions[spaced(len(positions), _VIEWS)]
     views = [view.take(spaced(len(view), _ROWS)) for view in map([*fit.views.values()].__getitem__, positions)]
@@ -69,7 +69,7 @@ class Yardstick(NamedTuple):
         spans = data.spans[ranked]
         first = cls(fits[0], int(spans["rows"].sum()), len(spans), 100 * math.exp(np.log(spans["floor"]).mean()))
         found = first._replace(closest=min(fits, key=first._against))
-        return found if any(map(found.price, fits)) and _is_white(found.closest, ranked) else None
+        return found if any(map(found.price, fits)) and is_white(found.closest, ranked) else None
 
     def charged(self, fits: Sequence[Fit], best: Fit | None = None) -> list[Fit]:
         "Some fits with their prices, less that of the best, whose score stays as it was. They come best first."

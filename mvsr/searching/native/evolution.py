@@ -23,6 +23,7 @@ from ...kernels.rewriting import POOL
 from ...operators import Op
 from ..budget import Budget, Phase
 from ..candidates import Candidate
+from .agreement import Agreement
 from .archive import MOST_TASKS, Archive
 from .breeding import Context, Scratch, breed, remember
 from .expansion import pack_bodies
@@ -63,6 +64,7 @@ def _simpler(candidate: Candidate, may_share: bool, named: int) -> Iterator[Cand
 
 # %% ../../../nbs/api/searching/native/evolution.ipynb #10336531
 _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given up
+_CONFIRMING = (8000, 2000)  # The same, once it has come to a sound formula: with no vote yet, and with one
 
 
 class Evolution:
@@ -74,6 +76,7 @@ class Evolution:
         self.seeds, breaches = seeds_of(criterion, settings, template)
         self.judge, self.prices = Judge(criterion, settings, template.parameters, breaches), criterion.prices
         self.bred, self.improved, self.record = 0, 0, math.inf  # Of this run: candidates, last gain, best estimate
+        self.agreement, self.has_best = Agreement(), False  # Whether this run has it
         self.scratches = [
             Scratch(new_workspace(), *map(new_record, (EDITOR, POOL, FORMULA, FORMULA, FORMULA)))
             for _ in range(fitter.threads)
@@ -111,6 +114,8 @@ class Evolution:
             new = remember(self.context.seen, tasks, self.context.run)
             self.judge(archive.formulas, tasks)
             archive.admit(tasks)
+            self.has_best &= not self.agreement.follow(self.judge.leader)
+            self.has_best |= archive is self.archive and self.agreement.is_among(tasks)
             budget.spend(len(tasks), new, min(self.archive.least_loss(), self.elite.least_loss()))
 
     def _introduce(
@@ -138,9 +143,17 @@ class Evolution:
         "Whether the present run has a formula that fits to within rounding."
         return self._fits_exactly(self.archive)
 
+    @property
+    def is_content(self) -> bool:
+        "Whether the best formula is sound, and is a known law or the present run's. Under a limit, none is."
+        is_sound, is_named = self.agreement.verdict
+        return is_sound and (self.has_best or is_named)
+
     def offer(self, candidates: Sequence[Candidate], budget: Budget) -> bool:
         "Keep formulas from elsewhere where they lead no fresh run astray. True if one is about as good as any."
         tasks = self._introduce(self.elite, candidates, budget, budget.deadline(Phase.SIMPLIFYING))
+        self.agreement.hear(self.agreement.is_among(tasks))
+        self.agreement.is_waiting = False
         if self._fits_exactly(self.elite):
             self.archive.merge(self.elite)
         return bool((tasks["score"] < self.judge.reach).any())
@@ -159,9 +172,12 @@ class Evolution:
             self.record, self.improved = best["estimate"], self.bred
 
     def _restart(self, budget: Budget) -> None:
+        if not self._refines:
+            self.agreement.hear(self.has_best)
         self.elite.merge(self.archive)
         self.archive.clear()
         self.context = self.context._replace(run=self.context.run + 1)
+        self.has_best = self._refines
         if self._refines:
             self.archive.merge(self.elite)
         self.begin([], budget)
@@ -174,10 +190,13 @@ class Evolution:
 
     def advance(self, budget: Budget, phase: Phase, until: float = math.inf) -> bool:
         "Search until so many evaluations are spent. False if the phase, or the search, ends first."
-        while budget.left(phase) >= 1 and len(self.archive.members):
+        while budget.left(phase) >= 1 and len(self.archive.members) and not self.agreement.is_reached:
             if budget.spent >= until:
                 return True
-            if self.bred - self.improved <= _PATIENCE + self.improved / 2:
+            idle = self.bred - 1.5 * self.improved
+            if idle <= _CONFIRMING[bool(self.has_best and self.agreement.votes)] or (
+                idle <= _PATIENCE and not self.is_content
+            ):
                 self._batch(budget, phase)
             elif self.is_exact:
                 break

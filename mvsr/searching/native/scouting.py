@@ -38,6 +38,7 @@ __all__ = ['Scout']
 _WORTH = 25  # The candidates that a sketch counts for, since it takes about as long as they do
 _HEAD_START, _TURN = 1000, 500  # Candidates of the evolution
 _LEADING, _TRAILING = 12.0, 4.0  # Sketching's share for each of those: if it leads; and if not, at most
+_CONTENT = 0.25  # The same, while evolution is confirming a sound formula
 _REDUCED = 8000  # The candidates of a search in groups, after each run
 _FORMS = 6  # Of the data
 _TOLERANCES = (1e-6, 0.03, 0.2)
@@ -117,8 +118,10 @@ class Scout:
     def _turn(self, evolution: Evolution, views: Ints, phase: Phase) -> None:
         sketcher = self._sketcher(i := self.waits.index(min(self.waits)))
         if sketcher.is_stale or sketcher.is_exact:
-            leads = evolution.offer(self._candidates(sketcher, views, self._end_run(sketcher, phase)), self.budget)
+            reduced = [] if evolution.is_content else self._end_run(sketcher, phase)
+            leads = evolution.offer(self._candidates(sketcher, views, reduced), self.budget)
             self.share = _LEADING if leads else min(len(self.subjects[0].inputs) - 1, _TRAILING)
+            self.share = _CONTENT if evolution.is_content else self.share
             self.waits[i] += 1 if leads else 2
             sketcher.begin()
             if (self.is_wide or min(self.waits)) and not evolution.is_exact:
@@ -129,12 +132,15 @@ class Scout:
         self._spend(_WORTH * new, new)
         self.counted += new
 
+    def _is_awaited(self, evolution: Evolution) -> bool:
+        return evolution.agreement.is_waiting and evolution.agreement.runs > 0
+
     def advance(self, evolution: Evolution, views: Ints, phase: Phase, until: float) -> bool:
         "As `Evolution.advance`. The evolution is on some of the job's views."
         budget = self.budget
         with np.errstate(all="ignore"), _BLAS.limit(limits=1):
-            while self.subjects and budget.spent < until and not evolution.is_exact:
-                if self.credit > 0 and budget.left(phase) > 100 * _WORTH:
+            while self.subjects and budget.spent < until and not (evolution.is_exact or evolution.agreement.is_reached):
+                if (self.credit > 0 or self._is_awaited(evolution)) and budget.left(phase) > 100 * _WORTH:
                     self._turn(evolution, views, phase)
                 elif evolution.advance(budget, phase, (before := budget.spent) + _TURN):
                     cost = max(evolution.data.spans["rows"].mean() / ROWS, 1)  # Of a candidate, beside a sketch's rows

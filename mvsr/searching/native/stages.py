@@ -7,6 +7,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +20,15 @@ from ...kernels.waiting import clock
 from ..budget import Phase
 from ..candidates import Candidate
 from ..engine import Engine
+from ..finishing import Finisher
 from ..job import Job
+from ..known import leading
+from .agreement import Agreement, Verdict
 from .evolution import Evolution
 from .scouting import Scout
 from ..options import Settings
+from ...selection.refuting import is_white
+from ...selection.support import SURE, support
 
 # %% auto #0
 __all__ = ['NativeEngine']
@@ -30,10 +38,13 @@ _FIRST_VIEWS, _FIRST_ROWS = 12, 256
 _SECOND_VIEWS, _SECOND_POINTS = 20, 4096
 _FIRST_REVIEW = 2000  # The noise is reconsidered after so many candidates, and twice as many as have been tried.
 _RESERVE_SECONDS, _RESERVE_SHARE = 0.06, 0.02  # To finish in, on small data
+_VOTES, _CHECKS = (8, 3), (3, 1)  # See `Agreement`. A second stage only checks the first.
 _FINALISTS = 20  # Fitting them all takes about so many times as long as fitting the best
 
 
-def _breed(scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase) -> list[Candidate]:
+def _breed(
+    scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase, votes: tuple[int, int] = _VOTES
+) -> list[Candidate]:
     "Search on some views. Candidates come and go with a row of values for each of the fitter's views."
 
     def widened(candidate: Candidate) -> Candidate:
@@ -41,12 +52,28 @@ def _breed(scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], ph
         values[views] = candidate.values
         return candidate._replace(values=values)
 
+    def verdict() -> Verdict:
+        fits = [job.finisher.fit(widened(c)) for c in evolution.judge.shortlist()[:1]]
+        others = [c.score - evolution.judge.leader["score"] + fits[0].score for c in evolution.judge.shortlist()]
+        law = fitted_law(job.finisher)
+        if is_named := bool(law and not (fits and fits[0].score < law.score)):
+            fits, others = [law], []
+        is_sound = fits and fits[0].score < math.inf and (is_named or support(fits[0].score, np.unique(others)) > SURE)
+        return Verdict(bool(is_sound and is_white(fits[0], views)), is_named)
+
+    @cache
+    def fitted_law(finisher: Finisher) -> Any:
+        return min(map(finisher.fit, leading(job.laws, 2)), key=attrgetter("score"), default=None)
+
     job, budget, changed = scout.job, scout.job.budget, True
     while changed:
         fitter, changed, going = job.finisher.fitter.quick(views, rows), False, True
         evolution = Evolution(
             fitter, job.settings, np.random.default_rng([fitter.seed, budget.spent]), job.finisher.template
         )
+        if budget.is_open:
+            evolution.agreement = Agreement(verdict, votes)
+            evolution.agreement.is_waiting = bool(scout.subjects and not scout.sketchers)
         with budget.interruptible():
             given = [*(law for law in job.laws if law.score < math.inf), *starts]
             evolution.begin([start._replace(values=start.values[views]) for start in given], budget)
@@ -89,5 +116,8 @@ class NativeEngine(Engine):
             if not is_exact and budget.left(Phase.SEARCHING) and math.isfinite(np.median(survey.losses)):
                 views = _second_sample(job, views, survey.losses)
                 starts = [found[0]._replace(values=survey.source_values), *found[1:], *job.starts]
-                found = _breed(scout, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING) or found
+                found = (
+                    _breed(scout, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING, _CHECKS)
+                    or found
+                )
         return found
