@@ -1,4 +1,7 @@
-"""The default call on the textbook laws at 1% noise, beside release 0.1.0, on all cores. About 15 minutes on two."""
+"""The default call on the textbook laws at 1% noise, beside release 0.1.0, on all cores. About 15 minutes on two.
+
+The release needs `pip install clevercsv`.
+"""
 
 import argparse
 import json

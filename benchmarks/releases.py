@@ -1,4 +1,7 @@
-"""Throughput and recovery of this checkout beside an earlier commit, taking turns on one core. About 10 minutes."""
+"""Throughput and recovery of this checkout beside an earlier commit, taking turns on one core. About 10 minutes.
+
+Release 0.1.0 needs `pip install clevercsv`.
+"""
 
 import argparse
 import json
