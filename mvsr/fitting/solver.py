@@ -14,7 +14,7 @@ from ..arrays import Floats, Record
 from .likelihoods import LIKELIHOODS, Gaussian, Likelihood
 from ..formulas.programs import ABOVE_ZERO, MAX_PARAMS
 from ..kernels.interpreter import BLOCK, backward, forward
-from ..kernels.jit import inlined, kernel, switch
+from ..kernels.jit import kernel, switch
 from ..kernels.operations import scalar
 from ..kernels.packing import Data
 from ..kernels.probing import approach_zero
@@ -34,6 +34,7 @@ SOLVER = np.dtype(
     + [("active", "i8", MAX_PARAMS), ("rank", "i8")]  # The columns that the last step found independent
     + [("free", "i8"), ("linear", "i8")]  # The parameters that may move, and those that enter linearly
     + [("variance", "f8"), ("weighted_squares", "f8")]
+    + [("last_variance", "f8"), ("last_wanted", "f8")]  # For `_rescale`
 )
 _FITS_SCALE = np.array([likelihood.fits_scale for likelihood in LIKELIHOODS.values()])
 _WARM_START = np.array([likelihood.warm_start for likelihood in LIKELIHOODS.values()])
@@ -87,7 +88,7 @@ def linearise_block(
     return float(total)
 
 
-@inlined
+@kernel
 def linearise(work: Record, formula: Record, data: Data, view: int, theta: Floats, loss: int, fresh: bool) -> float:
     "The summed loss at `theta`. Leaves JᵀJ in the lower triangle of `solver.normal`, and Jᵀr in `solver.gradient`."
     span = data.spans[view]
@@ -200,11 +201,25 @@ def _accept(solver: Record, k: int, first: bool) -> None:
 
 
 @kernel
+def _rescale(solver: Record, span: Record, total: float) -> tuple[float, float]:
+    "Move a fitted scale. Returns a bound on the loss there, and the change in the sum of squares that it stands for."
+    spare, old = max(span.rows - count_bits(solver.free), 1), solver.variance
+    wanted = solver.weighted_squares / spare
+    slope = (wanted - solver.last_wanted) / (old - solver.last_variance)
+    move = (wanted - old) / (1 - min(slope, 0.75) if slope > 0 else 1.0)
+    solver.last_variance, solver.last_wanted = old, wanted
+    solver.variance = max(old + move, wanted / 8, span.scale, 1e-3 * span.floor)
+    return total + (total - solver.weighted_squares) * (solver.variance / old - 1), abs(solver.variance - old) * spare
+
+
+@kernel
 def _descend(work: Record, formula: Record, data: Data, view: int, loss: int, effort: Effort) -> float:
     solver = work.solver
     k, span = formula.params, data.spans[view]
     linear = solver.linear & solver.free
     best, damping, progress, projections, steps = math.inf, 1e-3, math.inf, 0, 0
+    squares, drift, rescales = math.inf, 0.0, _FITS_SCALE[loss] and not span.steady  # `squares` is what is returned.
+    solver.variance, solver.last_variance = max(span.spread, span.scale) if rescales else span.scale, math.nan
     fill(solver.step, 0.0, k)
     advance(solver, solver.trial, solver.theta, k)
     for attempt in range(effort.passes):
@@ -219,21 +234,25 @@ def _descend(work: Record, formula: Record, data: Data, view: int, loss: int, ef
                 0,
                 0.0,
             )
-            if linear == solver.free and total - gain > max(effort.cutoff * span.rows, 1e-8 * total):
+            if linear == solver.free and not rescales and total - gain > max(effort.cutoff * span.rows, 1e-8 * total):
                 return float((total - gain) / span.rows)
             if gain > (0.3 if projections else 1e-3) * total if steps == 0 else total - gain < best:
                 advance(solver, solver.trial, solver.trial, k)
                 projections += 1
                 continue
         projections = 0
-        if total < best:
+        is_better = total < best
+        if is_better:
             _accept(solver, k, steps == 0)
             best, progress, damping, steps = total, best - total, max(damping / 8, 1e-14), steps + 1
+            squares = solver.weighted_squares if rescales else total
+            if rescales:
+                best, drift = _rescale(solver, span, total)
         elif steps == 0:
             break
         else:
             damping = max(damping * 10, 1e-6)
-        if best < 1e-6 * span.floor * span.rows or damping > 1e8:
+        if squares < 1e-6 * span.floor * span.rows or damping > 1e8:
             break
         moving = unblocked(solver, solver.theta, solver.best_gradient, k, solver.free)
         # A step that keeps failing damps the linear parameters too: a bound may be cutting their move short.
@@ -241,41 +260,18 @@ def _descend(work: Record, formula: Record, data: Data, view: int, loss: int, ef
             solver, solver.best_normal, solver.best_gradient, k, moving, ~linear if damping < 10 else -1, damping
         )
         # Damping makes the predicted gain look small, so the last real gain must be small as well.
-        if max(gain, min(1e4 * gain, progress / 100 if total == best else 0.0)) < effort.tolerance * best:
+        has_settled = drift <= max(effort.tolerance, 1e-9) * squares
+        if has_settled and max(gain, min(1e4 * gain, progress / 100 if is_better else 0.0)) < effort.tolerance * best:
             break
-        if steps > 1 and best - 4 * max(gain, progress) > effort.cutoff * span.rows:
+        if steps > 1 and squares - 4 * max(gain, progress, drift / 2) > effort.cutoff * span.rows:
             break
         advance(solver, solver.trial, solver.theta, k)
-    return float(best / span.rows)
+    return float(squares / span.rows)
 
 # %% ../../nbs/api/fitting/solver.ipynb #cb5dbd82
-@inlined
-def _descend_with_scale(work: Record, formula: Record, data: Data, view: int, effort: Effort) -> float:
-    solver = work.solver
-    span = data.spans[view]
-    solver.variance, spare = max(span.spread, span.scale), max(span.rows - count_bits(solver.free), 1)
-    before = squares = span.spread
-    for _ in range(effort.passes):
-        if _descend(work, formula, data, view, data.loss, Effort(8, effort.tolerance, math.inf)) == math.inf:
-            return math.inf
-        for _ in range(3):
-            linearise(work, formula, data, view, solver.theta, data.loss, False)
-            solver.variance = max(solver.weighted_squares / spare, span.scale, 1e-3 * span.floor)
-        before, squares = squares, solver.weighted_squares / span.rows
-        change = abs(before - squares)
-        if change < max(effort.tolerance, 1e-9) * before + 1e-3 * span.floor or squares - 4 * change > effort.cutoff:
-            break
-    return float(squares)
-
-
 @kernel
 def solve(work: Record, formula: Record, data: Data, view: int, effort: Effort) -> float:
     "Fit the `solver.free` parameters to one view, from and into `solver.theta`. Returns the loss."
-    work.solver.variance = data.spans[view].scale
-    if _FITS_SCALE[data.loss] and not data.spans[view].steady:
-        loss = _descend_with_scale(work, formula, data, view, effort)
-    else:
-        if _WARM_START[data.loss] and effort.passes > 1:
-            _descend(work, formula, data, view, LEAST_SQUARES, Effort(8, 1e-2, math.inf))
-        loss = _descend(work, formula, data, view, data.loss, effort)
-    return max(loss, float(data.spans[view].floor))
+    if _WARM_START[data.loss] and effort.passes > 1:
+        _descend(work, formula, data, view, LEAST_SQUARES, Effort(8, 1e-2, math.inf))
+    return max(_descend(work, formula, data, view, data.loss, effort), float(data.spans[view].floor))
