@@ -6,21 +6,23 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Record
 from .solver import Effort, advance, solve, step, unblocked
 from .thresholds import Trial, place_thresholds
 from ..formulas.programs import MAX_PARAMS
 from ..formulas.records import MAX_VIEWS
-from ..kernels.jit import inlined, kernel
+from ..kernels.jit import kernel
 from ..kernels.packing import Data
 from ..kernels.trees import count_bits
 from ..kernels.vectors import copy, fill
 
 # %% auto #0
-__all__ = ['JOINT', 'solve_jointly', 'is_jointly_determined']
+__all__ = ['JOINT', 'is_hopeless', 'solve_jointly', 'is_jointly_determined']
 
 # %% ../../nbs/api/fitting/joint.ipynb #724c49ea
 JOINT = np.dtype(
@@ -54,7 +56,7 @@ def _add_view(work: Record, k: int, joint: int, weight: float, gradient: Floats)
             work.joint.reduced[s, t] += weight * entry
 
 # %% ../../nbs/api/fitting/joint.ipynb #b261726c
-@inlined
+@kernel
 def _pass(
     work: Record, formula: Record, data: Data, origin: Floats, out: Floats, free: int, pooled: bool, effort: Effort
 ) -> tuple[float, float]:
@@ -70,13 +72,22 @@ def _pass(
         solver.free = free & ~shared & ~span.held
         for p in range(k):
             solver.theta[p] = work.joint.constants[p] if shared >> p & 1 else origin[view, p]
-        loss = solve(work, formula, data, view, effort)
+        loss = solve(work, formula, data, view, Effort(effort.passes, effort.tolerance, math.inf))
         copy(out[view], solver.theta, k)
         out[view, k] = loss
         if span.rows > count_bits(solver.free):
             total, rows = total + span.rows * (span.unit * loss if pooled else math.log(loss)), rows + span.rows
             _add_view(work, k, free & shared, span.unit if pooled else 1 / loss, work.joint.gradient)
     return total, total if pooled else rows
+
+
+@kernel
+def is_hopeless(state: Floats, spans: NDArray[Any], k: int, share: float, cutoff: float) -> bool:
+    "Whether the geometric mean of the losses would stay above a cutoff, even if it fell by some share."
+    excess = 0.0
+    for view in range(len(spans) if cutoff < math.inf and share < 1 else 0):
+        excess += spans[view].rows * math.log(state[view, k] * (1 - share) / cutoff)
+    return excess > 0
 
 
 @kernel
@@ -119,6 +130,8 @@ def solve_jointly(
             copy(joint.best_gradient, joint.gradient, k)
             gain = _direct(work, joint.reduced, joint.gradient, joint.constants, k, moving, 0.0)
             if total == math.inf or min(gain, 1e3 * (best - total)) <= effort.tolerance * size:
+                break
+            if is_hopeless(state[0], data.spans, k, 4 * gain / size, effort.cutoff):
                 break
             best, stride, damping = total, min(1.0, 4 * stride), damping / 8
         elif corrections < _CORRECTIONS and total < math.inf and count_bits(moving) > 1:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from ...arrays import Floats, Record
 from ...fitting.aggregates import Aggregate, combine_losses, steady
-from ...fitting.joint import is_jointly_determined, solve_jointly
+from ...fitting.joint import is_hopeless, is_jointly_determined, solve_jointly
 from ...fitting.restarts import ROUGH, Policy, add_start, fit_view
 from ...fitting.solver import Effort
 from ...fitting.workspace import set_up
 from ...kernels.intervals import is_tame
-from ...kernels.jit import below, inlined, kernel
+from ...kernels.jit import below, kernel
 from ...kernels.packing import Data
 from ...kernels.trees import count_bits
 from ...kernels.vectors import copy
@@ -41,8 +41,38 @@ def allowance(aggregate: int, done: int, views: int) -> float:
     patience = 0.0 if aggregate == Aggregate.MAX else 0.5 if aggregate == Aggregate.GEOMETRIC else 1.5
     return math.inf if aggregate == Aggregate.MIN else patience * math.sqrt(done) * (1 - done / views)
 
+# %% ../../../nbs/api/searching/native/racing.ipynb #8eea82e1
+@kernel
+def _join(work: Record, formula: Record, data: Data, first: int, count: int, race: Race, cutoff: float) -> None:
+    "Fit some neighbouring views jointly, into `work.joint.state[0]`."
+    k, state, origin = formula.params, work.joint.state[:], first + below(work, count)
+    for row in range(count):
+        for p in range(k):
+            state[0, row, p] = formula.values[p, origin if work.tape.tree.shared >> p & 1 else first + row]
+        state[0, row, k] = formula.losses[first + row]
+    end, cutoff = first + count, cutoff if race.aggregate == Aggregate.GEOMETRIC else math.inf
+    some = Data(data.table, data.spans[first:end], data.box[first:end], data.loss, data.demands)
+    solve_jointly(
+        work, formula, some, state, race.pooled, Effort(20, 1e-6 if count == len(data.spans) else 1e-3, cutoff)
+    )
+
+
+@kernel
+def _trails_when_joined(work: Record, formula: Record, data: Data, race: Race, done: int) -> bool:
+    views = len(data.spans)
+    is_due = count_bits(done) == 1 and 1 < done < views and race.first + done <= views
+    if not (is_due and race.aggregate == Aggregate.GEOMETRIC and race.bar < math.inf):
+        return False
+    most = allowance(race.aggregate, done, views)
+    for view in range(race.first, race.first + done):
+        most += math.log(race.shares[view])
+    _join(work, formula, data, race.first, done, race, math.exp(most / done))
+    for row in range(done):
+        most -= math.log(work.joint.state[0, row, formula.params])
+    return not most >= 0
+
 # %% ../../../nbs/api/searching/native/racing.ipynb #6a75966d
-@inlined
+@kernel
 def _improve(
     work: Record, formula: Record, data: Data, view: int, like: int, tries: int, goal: float, cutoff: float
 ) -> int:
@@ -59,7 +89,7 @@ def _improve(
     return determined
 
 
-@inlined
+@kernel
 def _run(work: Record, formula: Record, data: Data, race: Race) -> tuple[int, int]:
     "Fit view after view. Returns the one that went best, and the most values that one determines: -1 if it loses."
     views, lead, leader, deficit, rank = len(data.spans), math.inf, race.first, 0.0, -1
@@ -75,6 +105,8 @@ def _run(work: Record, formula: Record, data: Data, race: Race) -> tuple[int, in
         rank = max(rank, _improve(work, formula, data, view, leader, tries, min(cutoff, 30 * lead * share), cutoff))
         if not formula.losses[view] <= cutoff or formula.losses[view] == math.inf:
             return leader, -1
+        if work.tape.tree.shared and _trails_when_joined(work, formula, data, race, done + 1):
+            return leader, -1
         ratio = formula.losses[view] / share
         if race.aggregate != Aggregate.MAX and share < math.inf:
             deficit += math.log(ratio)
@@ -83,25 +115,20 @@ def _run(work: Record, formula: Record, data: Data, race: Race) -> tuple[int, in
     return leader, rank
 
 # %% ../../../nbs/api/searching/native/racing.ipynb #bfe63ac6
-@inlined
-def _share(work: Record, formula: Record, data: Data, pooled: bool) -> None:
-    tape, solver = work.tape, work.solver
-    k, views, state = formula.params, len(data.spans), work.joint.state
-    origin = below(work, views)
-    for view in range(views):
-        for p in range(k):
-            state[0, view, p] = formula.values[p, origin if tape.tree.shared >> p & 1 else view]
-        state[0, view, k] = formula.losses[view]
-    solve_jointly(work, formula, data, state, pooled, Effort(20, 1e-6, math.inf))
-    for view in range(views):
-        copy(solver.theta, state[0, view], k)
-        loss = state[0, view, k]
-        formula.losses[view] = loss if is_tame(tape, formula, data, view, solver.theta, loss) else math.inf
+@kernel
+def _share(work: Record, formula: Record, data: Data, race: Race) -> None:
+    tape, solver, k, state = work.tape, work.solver, formula.params, work.joint.state[0]
+    _join(work, formula, data, 0, len(data.spans), race, race.bar)
+    is_kept = race.aggregate != Aggregate.GEOMETRIC or not is_hopeless(state, data.spans, k, 0.0, race.bar)
+    for view in range(len(data.spans)):
+        copy(solver.theta, state[view], k)
+        loss = state[view, k]
+        formula.losses[view] = loss if is_kept and is_tame(tape, formula, data, view, solver.theta, loss) else math.inf
         for p in range(k):
             formula.values[p, view] = solver.theta[p]
 
 
-@inlined
+@kernel
 def assess(work: Record, formula: Record, data: Data, race: Race) -> float:
     "Fit a candidate. Its loss is infinite if it loses, has a pole, or has a redundant parameter."
     set_up(work, formula)
@@ -114,7 +141,7 @@ def assess(work: Record, formula: Record, data: Data, race: Race) -> float:
         goal = 2 * formula.losses[leader] * race.shares[view] / race.shares[leader] if race.bar < math.inf else 0.0
         _improve(work, formula, data, view, leader, 1 + (view == race.first), goal, formula.losses[view])
     if shared:
-        _share(work, formula, data, race.pooled)
+        _share(work, formula, data, race)
         if rank < free and not is_jointly_determined(work, formula.params, free):
             return math.inf
     if race.aggregate == Aggregate.GEOMETRIC:
