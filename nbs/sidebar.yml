@@ -228,6 +228,7 @@ website:
             contents:
               - api/estimators/routing.ipynb
               - api/estimators/regressor.ipynb
+              - api/estimators/predicting.ipynb
               - api/estimators/boosting.ipynb
           - section: Around the core
             contents:

@@ -1,5 +1,7 @@
 """The scikit-learn estimators."""
 
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -91,7 +93,8 @@ def test_each_stage_fits_the_residuals():
 
 
 def test_the_default_is_the_papers_learner():
-    learner = SyRBoRegressor()._new_stage(np.random.RandomState(0))
+    with mock.patch("gplearn.genetic.SymbolicRegressor.fit", autospec=True, side_effect=lambda stage, *_: stage):
+        learner = SyRBoRegressor()._stage(np.random.RandomState(0), X, Y)
     assert (learner.population_size, learner.generations, len(learner.function_set)) == (200, 200, 13)
 
 
@@ -138,3 +141,30 @@ def test_model_selection_says_what_to_turn_on(n_jobs):
         cross_val_score(make_pipeline(estimator), X, y, groups=groups, n_jobs=n_jobs)
     with sklearn.config_context(enable_metadata_routing=True), pytest.raises(ValueError, match="GroupScorer"):
         GridSearchCV(estimator, {"max_params": [1]}, scoring="r2", n_jobs=n_jobs).fit(X, y, groups=groups)
+
+
+def weak_effects(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(1, 3, (300, 7)) * 10.0 ** rng.uniform(-6, 6, 7)
+    X[:, 6] = 5
+    unit = X / X.max(axis=0)
+    return X, 27 * unit[:, 0] ** 3 + 1.5 * unit[:, 1:].sum(axis=1) + rng.normal(0, 1, 300)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_native_stages_add_weak_effects_and_are_still_a_sum_of_formulas(seed):
+    X, y = weak_effects(seed)
+    stage = mvsr.MultiViewRegressor(max_size=5, max_evaluations=900)
+    plain, few, full = (SyRBoRegressor(stage, 1, random_state=0, linear_terms=n).fit(X, y) for n in (0, 1, 30))
+    assert full.score(X, y) > few.score(X, y) > plain.score(X, y) and plain.estimators_[0].best_.size <= 5
+    assert len(few.sympy().free_symbols) <= len(plain.sympy().free_symbols) + 1
+    np.testing.assert_allclose(sympy.lambdify(sympy.symbols("x:7"), full.sympy())(*X.T), full.predict(X))
+    assert abs(np.mean(y - full.predict(X))) < 1e-9
+
+
+def test_a_stage_with_a_shape_gets_no_linear_term():
+    X, y = weak_effects(0)
+    stage = mvsr.MultiViewRegressor(max_size=5, max_evaluations=900, shape=["increasing"])
+    assert SyRBoRegressor(stage, 1, random_state=0).fit(X, y).estimators_[0].best_.size <= 5
+    with pytest.raises(ValueError, match="linear_terms must be a whole number"):
+        SyRBoRegressor(stage, linear_terms=-1).fit(X, y)

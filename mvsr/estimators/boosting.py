@@ -22,6 +22,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Floats
+from ..declaring import whole
+from .predicting import for_prediction
+from .regressor import MultiViewRegressor
 from ..progress import counted
 from ..protected import gplearn_expression, paper_learner
 from ..searching.operon import tree_expression
@@ -50,7 +53,9 @@ _ARGUMENTS = """\
 - `validation_fraction`: The share of rows held out, if `n_iter_no_change` is set.
 - `random_state`: Seeds the held-out rows and the stages, in place of any seed of `estimator`. By default, each
   fit differs.
-- `progress`: Whether to show a progress bar."""
+- `progress`: Whether to show a progress bar.
+- `linear_terms`: The most inputs that a `MultiViewRegressor` stage may add to its formula, each times a number,
+  beyond its limits on size and parameters. It adds none if it has a template, a shape or pure constants."""
 
 # %% ../../nbs/api/estimators/boosting.ipynb #7b78a5ab
 class _Booster(BaseEstimator):  # type: ignore[misc]
@@ -63,6 +68,7 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
         validation_fraction: float = 0.2,
         random_state: Any = None,
         progress: bool = False,
+        linear_terms: int = 30,
     ) -> None:
         self.estimator = estimator
         self.n_stages = n_stages
@@ -71,6 +77,7 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
         self.validation_fraction = validation_fraction
         self.random_state = random_state
         self.progress = progress
+        self.linear_terms = linear_terms
 
     def _residuals(self, targets: Floats, scores: Floats) -> Floats:
         raise NotImplementedError
@@ -78,11 +85,16 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
     def _loss(self, targets: Floats, scores: Floats) -> float:
         raise NotImplementedError
 
-    def _new_stage(self, random: np.random.RandomState) -> Any:
+    def _stage(self, random: np.random.RandomState, X: Floats, residuals: Floats) -> Any:
         stage = paper_learner() if self.estimator is None else clone(self.estimator)
         seed = int(random.randint(2**31 - 1))
         names = [name for name in stage.get_params() if name.split("__")[-1] in ("random_state", "seed")]
-        return stage.set_params(**dict.fromkeys(names, seed))
+        stage.set_params(**dict.fromkeys(names, seed))
+        if not isinstance(stage, MultiViewRegressor) or stage.get_params()["loss"] not in ("auto", "mse"):
+            return stage.fit(X, residuals)
+        stage.set_params(loss="mse").fit(X, residuals)
+        stage.best_ = for_prediction(stage.result_, self.linear_terms)
+        return stage
 
     def _step(self, stages: Sequence[Any], X: Floats) -> Floats:
         return np.array([self.learning_rate * stage.predict(X) for stage in stages], dtype=float).T
@@ -95,6 +107,7 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"learning_rate must be greater than 0, not {self.learning_rate!r}.")
         if self.n_iter_no_change is not None and self.n_iter_no_change < 1:
             raise ValueError(f"n_iter_no_change must be None or at least 1, not {self.n_iter_no_change!r}.")
+        whole(0)("linear_terms", self.linear_terms)
         random = check_random_state(self.random_state)
         train = held = np.arange(len(X))
         if self.n_iter_no_change:
@@ -105,7 +118,7 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
         self.validation_loss_: list[float] = []
         for _ in counted(range(self.n_stages), "Stages", self.n_stages, self.progress):
             residuals = self._residuals(targets[train], scores[train])
-            stages.append([self._new_stage(random).fit(X[train], column) for column in residuals.T])
+            stages.append([self._stage(random, X[train], column) for column in residuals.T])
             scores += self._step(stages[-1], X)
             if self.n_iter_no_change:
                 finite = np.isfinite(scores[held]).all()
