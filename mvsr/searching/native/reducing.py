@@ -86,7 +86,9 @@ class Reducer:
         new = (each for each in _reductions(sketcher) if (sketcher, each.key) not in self.solved)
         for reduction in islice((each for each in new if 0 < len(each.groups) <= MOST_VARIABLES), 2 * is_due):
             self.solved.add((sketcher, reduction.key))
-            found, tries = ratios(sketcher.subject, reduction, sketcher.functions, sketcher.rng)
+            found, tries = ratios(
+                sketcher.subject, reduction, sketcher.functions, sketcher.rng, budget.deadline(Phase.SEARCHING)
+            )
             budget.spend(_RELATION * tries, tries)
             if found:
                 return found

@@ -5,6 +5,7 @@
 # %% ../../../nbs/api/searching/sketching/ratios.ipynb #8080e70d
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -17,6 +18,7 @@ import sympy
 from scipy import linalg
 
 from ...arrays import Floats, Ints, spaced
+from ...kernels.waiting import clock
 from ...operators import BY_CODE, Op
 from .groups import Reduction
 from .sampling import Subject
@@ -165,7 +167,11 @@ def _tables(subject: Subject, reduction: Reduction, functions: Sequence[Any]) ->
 
 
 def ratios(
-    subject: Subject, reduction: Reduction, functions: Sequence[Any], rng: np.random.Generator
+    subject: Subject,
+    reduction: Reduction,
+    functions: Sequence[Any],
+    rng: np.random.Generator,
+    deadline: float = math.inf,
 ) -> tuple[list[Term], int]:
     "A term that fits the subject's longest view exactly, if one is found; and how many sets of variables were tried."
     tries = 0
@@ -175,6 +181,8 @@ def ratios(
         if len(variables) <= _SHORTEST and any(np.count_nonzero(each.exponents) > 1 for each in variables):
             lists[-2:] = (_shortest(variables, reduction.scale, sides, 120) for sides in [(0, 1), (0, 1, 2)])
         for relation in (found for exponents in lists for found in _relations(table, exponents)):
+            if clock() > deadline:
+                return [], tries
             if term := _solved(relation, table, variables, rng):
                 return [reduction.scale.times(term)], tries
     return [], tries
