@@ -5,16 +5,18 @@
 # %% ../nbs/api/threads.ipynb #b00c5128
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 
 import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 # %% auto #0
-__all__ = ['in_worker', 'thread_count', 'one_thread']
+__all__ = ['in_worker', 'thread_count', 'one_thread', 'Crew', 'serial_blas']
 
 # %% ../nbs/api/threads.ipynb #baa73d9e
 _in_worker = ContextVar("in_worker", default=False)
@@ -46,3 +48,45 @@ def one_thread() -> Iterator[None]:
             yield
     finally:
         _in_worker.reset(token)
+
+# %% ../nbs/api/threads.ipynb #746ebdf3
+class Crew(ThreadPoolExecutor):
+    "The threads of one call."
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        self._threads_wanted, self._searches = threads, list[None]()
+
+    @contextmanager
+    def engaged(self) -> Iterator[None]:
+        "Count a block as a search."
+        self._searches.append(None)
+        try:
+            yield
+        finally:
+            self._searches.pop()
+
+    @property
+    def is_crowded(self) -> bool:
+        "Whether there is no thread to spare."
+        return len(self._searches) >= self._threads_wanted
+
+# %% ../nbs/api/threads.ipynb #583c127f
+_controller = cache(ThreadpoolController)
+_lock, _holders, _limit = threading.Lock(), list[None](), ExitStack()
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    "Hold BLAS to a single thread."
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders.pop()
+            if not _holders:
+                _limit.close()

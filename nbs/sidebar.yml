@@ -92,6 +92,7 @@ website:
               - api/kernels/jit.ipynb
               - api/kernels/caching.ipynb
               - api/kernels/waiting.ipynb
+              - api/kernels/assembling.ipynb
               - api/kernels/vectors.ipynb
               - api/kernels/elementary.ipynb
               - api/kernels/operations.ipynb

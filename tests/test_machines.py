@@ -30,7 +30,7 @@ def is_loaded(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
 
     def run():
-        function, pair = stored(kernel(loops.mix), loops.mix), (np.uint64(1), np.uint64(2))
+        function, pair = stored(kernel(loops.mix).compiled, loops.mix), (np.uint64(1), np.uint64(2))
         with np.errstate(over="ignore"):
             assert function(*pair) == loops.mix(*pair)
         return bool(function.stats.cache_hits)

@@ -1,4 +1,4 @@
-"""The undocumented parts of numba that `kernels/jit` relies on. Run these first when raising its version cap."""
+"""The undocumented parts of numba that `kernels` relies on. Run these first when raising its version cap."""
 
 import numba
 import numpy as np
@@ -15,11 +15,11 @@ def test_the_option_nrt_still_turns_reference_counting_off():
 
     plain, ours = numba.njit(first_row), kernel(first_row)
     assert plain(np.ones((2, 2))) == ours(np.ones((2, 2))) == 2
-    counted = [each.overloads[each.signatures[0]].target_context.enable_nrt for each in (plain, ours)]
+    counted = [each.overloads[each.signatures[0]].target_context.enable_nrt for each in (plain, ours.compiled)]
     assert counted == [True, False], "numba no longer honours _nrt; see kernels/jit"
 
 
-def test_get_call_template_still_decides_what_a_callee_is_compiled_for():
+def test_a_callee_is_still_translated_once_and_never_made_into_machine_code():
     @kernel
     def double(number):
         return 2 * number
@@ -29,7 +29,9 @@ def test_get_call_template_still_decides_what_a_callee_is_compiled_for():
         return double(3) + double(small[0]) + double(Op.PARAM)
 
     assert caller(np.ones(1, np.int8)) == 2 * (4 + Op.PARAM)
-    assert double.signatures == [(numba.int64,)], "numba no longer asks get_call_template; see kernels/jit"
+    part = double.part((numba.int64,))
+    assert double.part.cache_info().currsize == 1, "numba no longer widens arguments; see kernels/assembling"
+    assert not part.library.get_pointer_to_function(part.fndesc.mangled_name), "numba now finishes parts"
 
 
 def test_an_external_function_is_still_called_by_name():
@@ -39,13 +41,13 @@ def test_an_external_function_is_still_called_by_name():
 
     caller = kernel(lambda number: halve(number))
     assert caller(5.0) == 2.5
-    assert f"@{__name__}.halve(" in caller.inspect_llvm(caller.signatures[0]), (
+    assert f"@{__name__}.halve(" in caller.compiled.inspect_llvm(caller.compiled.signatures[0]), (
         "numba no longer links an ExternalFunction by name; see kernels/jit"
     )
 
 
 def test_a_dispatcher_still_asks_our_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    first, second = (stored(kernel(loops.mix), loops.mix) for _ in range(2))
+    first, second = (stored(kernel(loops.mix).compiled, loops.mix) for _ in range(2))
     assert first(np.uint64(1), np.uint64(2)) == second(np.uint64(1), np.uint64(2))
     assert second.stats.cache_hits and not first.stats.cache_hits, "numba no longer uses _cache; see kernels/caching"

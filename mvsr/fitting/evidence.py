@@ -32,7 +32,7 @@ from mvsr.fitting.streaks import (
 from ..formulas.programs import Program
 from ..formulas.records import FORMULA, write_program
 from ..kernels.interpreter import BLOCK
-from ..kernels.jit import entry, inlined, kernel, next_task, switch
+from ..kernels.jit import entry, kernel, next_task, switch
 from ..kernels.operations import scalar
 from ..kernels.packing import Data
 from ..kernels.trees import prepare
@@ -143,7 +143,7 @@ def _evening_loop(likelihood: Likelihood) -> Function:
 _even_out = switch({code: _evening_loop(each) for code, each in enumerate(LIKELIHOODS.values()) if each.nearly_squares})
 
 
-@inlined
+@kernel
 def _gather(ledger: Ledger, hearing: Hearing, formula: Record, k: int, values: Floats, losses: Floats) -> None:
     work, data, columns = ledger.work, hearing.data, ledger.columns
     for view in range(len(data.spans)):
@@ -169,7 +169,7 @@ def _gather(ledger: Ledger, hearing: Hearing, formula: Record, k: int, values: F
             residuals[i] *= factor
 
 # %% ../../nbs/api/fitting/evidence.ipynb #12a32d40
-@inlined
+@kernel
 def _level_exact_views(moments: Floats, spans: NDArray[Any], k: int) -> None:
     absolute = relative = count = 0.0
     for v in range(len(spans)):
@@ -187,7 +187,7 @@ def _level_exact_views(moments: Floats, spans: NDArray[Any], k: int) -> None:
             )
 
 
-@inlined
+@kernel
 def _residuals_cost(ledger: Ledger, hearing: Hearing, own: int, k: int) -> float:
     "The nats of the filtered residuals. Leaves each view's variance."
     spans, variances, views = hearing.data.spans, ledger.variances, len(ledger.variances)
@@ -243,7 +243,7 @@ def _as_rows(hearing: Hearing, terms: Record) -> float:
     return float(terms.residuals + hearing.weight * (terms.values / hearing.view_weight + terms.digits))
 
 # %% ../../nbs/api/fitting/evidence.ipynb #318ae5b3
-@inlined
+@kernel
 def _weigh(
     ledger: Ledger, hearing: Hearing, formula: Record, free: int, values: Floats, losses: Floats, out: Record
 ) -> None:

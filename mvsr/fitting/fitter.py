@@ -8,7 +8,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, wait
+from concurrent.futures import wait
 from queue import SimpleQueue
 from typing import Any
 
@@ -38,6 +38,7 @@ from ..kernels.jit import run_tasks
 from ..kernels.packing import Data, sample
 from ..kernels.waiting import clock
 from ..operators import STARTS, Op, Start
+from ..threads import Crew
 from ..views.containers import View
 
 # %% auto #0
@@ -63,7 +64,7 @@ class Fitter:
         self,
         views: Sequence[View],
         objective: Objective,
-        pool: Executor,
+        pool: Crew,
         threads: int,
         seed: int = 0,
         demands: NDArray[Any] | None = None,  # What a tame fit must meet
@@ -95,6 +96,13 @@ class Fitter:
     def of(self, views: Sequence[View]) -> Fitter:
         "A fitter with the same threads for quite other data, by least squares."
         return Fitter(views, Objective(), self.pool, self.threads, self.seed, None, self.works)
+
+    def apart(self, pool: Crew, threads: int, seed: int) -> Fitter:
+        "The same fitter, free to work at the same time as this one."
+        other = copy.copy(self)
+        other.pool, other.threads, other.seed = pool, threads, seed
+        other.works = [new_workspace() for _ in range(threads)]
+        return other
 
     def quick(self, views: Ints, rows: int, squares: bool = True) -> Fitter:
         "The same fitter for a sample of its views and rows, and perhaps by least squares if that is near enough."

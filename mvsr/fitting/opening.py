@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import compress
 from typing import Any
@@ -18,7 +17,7 @@ from ..arrays import Floats, Mask
 from .fitter import Fitter
 from .objectives import Objective
 from ..kernels.waiting import impatient
-from ..threads import thread_count
+from ..threads import Crew, thread_count
 from ..views.containers import Views
 from ..views.naming import listing
 
@@ -47,7 +46,7 @@ def open_fitter(
     threads = thread_count(n_jobs)
     with ExitStack() as stack:
         stack.callback(impatient.clear)
-        pool = stack.enter_context(ThreadPoolExecutor(threads))
+        pool = stack.enter_context(Crew(threads))
         with np.errstate(all="ignore"):
             fitter = Fitter(list(views.values()), objective, pool, threads, seed, demands, None, views.column_units)
         _check_targets(views, fitter.data.spans["low"], fitter.data.spans["high"])

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Record
 from ..formulas.programs import ABOVE_ZERO, MAX_PARAMS
-from ..kernels.jit import inlined, kernel
+from ..kernels.jit import kernel
 from ..kernels.vectors import copy, dot, fill
 
 # %% auto #0
@@ -65,7 +65,7 @@ def place(population: Record, places: Floats, k: int) -> None:
         population.mean[p], population.covariance[p, p] = mean, max(square - mean * mean, 1e-30)
 
 # %% ../../nbs/api/fitting/population.ipynb #a216c468
-@inlined
+@kernel
 def _add_view(population: Record, places: Floats, moments: Floats, variance: float, k: int) -> float:
     "One view's cost, but for ½ ln det Σ. Adds what it says of the population to `drift` and `scatter`."
     posterior, precision, distance = population.posterior, population.precision, population.distance

@@ -16,7 +16,7 @@ from .starts import guess
 from .thresholds import Trial, place_thresholds
 from ..formulas.programs import MAX_PARAMS
 from ..kernels.intervals import is_tame
-from ..kernels.jit import inlined, kernel, uniform
+from ..kernels.jit import kernel, uniform
 from ..kernels.packing import Data
 from ..kernels.vectors import copy
 
@@ -55,7 +55,7 @@ def add_start(work: Record, k: int, values: Floats) -> None:
         restarts.given += 1
 
 # %% ../../nbs/api/fitting/restarts.ipynb #90f04650
-@inlined
+@kernel
 def _with_thresholds(work: Record, formula: Record, data: Data, view: int, effort: Effort, loss: float) -> float:
     "Take turns at moving the thresholds and descending in the other parameters."
     solver, k, state = work.solver, formula.params, work.restarts.trial[:1]
@@ -73,7 +73,7 @@ def _with_thresholds(work: Record, formula: Record, data: Data, view: int, effor
     return loss
 
 
-@inlined
+@kernel
 def _attempt(work: Record, formula: Record, data: Data, view: int, policy: Policy, best: float, late: bool) -> float:
     guess(work, formula, data, view, late)
     near = best * (1 + 100 * ROUGH)

@@ -15,7 +15,7 @@ from .joint import solve_jointly
 from .restarts import Policy, add_start, fit_view
 from .solver import Effort
 from .workspace import set_up
-from ..kernels.jit import entry, inlined, mix, next_task
+from ..kernels.jit import entry, kernel, mix, next_task
 from ..kernels.packing import Data
 from ..kernels.trees import count_bits
 
@@ -35,7 +35,7 @@ class Round(NamedTuple):
     seed: int
 
 
-@inlined
+@kernel
 def _fit_task(work: Record, formula: Record, data: Data, view: int, plan: Round, best: Floats) -> None:
     k, known = formula.params, False
     work.random = mix(np.uint64(plan.seed), np.uint64(view))

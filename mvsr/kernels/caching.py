@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import pickle
 import re
 import sys
@@ -34,6 +35,10 @@ __all__ = ['Store', 'stored']
 _PACKAGE = Path(str(resources.files("mvsr")))
 
 
+def _short_hash(thing: Any) -> str:
+    return hashlib.sha256(repr(thing).encode()).hexdigest()[:12]
+
+
 @cache
 def _source_digest(module: str) -> str:
     "A hash of a module's source, and of all the package's modules that it imports, however indirectly."
@@ -46,7 +51,7 @@ def _source_digest(module: str) -> str:
             for origin, names in re.findall(r"^from (\.\S*|mvsr\S*) import (\([^)]*|.*)", sources[name], re.MULTILINE):
                 origin = resolve_name(origin, name.rpartition(".")[0])
                 waiting += [origin, *(f"{origin}.{part}" for part in re.findall(r"\b[a-z_]+\b", names))]
-    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:12]
+    return _short_hash(sorted(sources.items()))
 
 
 def _folders() -> list[Path]:
@@ -64,10 +69,18 @@ class Store(NullCache):
     def __init__(self, function: Function) -> None:
         self.name, self.digest = function.__name__, _source_digest(function.__module__)
 
-    def _paths(self, signature: Any, codegen: Any) -> list[Path]:
+    def _stem(self, codegen: Any) -> str:
         versions = sys.implementation.cache_tag, numba.__version__, np.__version__
-        key = hashlib.sha256(repr([self.digest, signature, versions, codegen.magic_tuple()]).encode()).hexdigest()
-        return [folder / f"{self.name}-{key[:20]}.nbc" for folder in _folders()]
+        return f"{self.name}-{_short_hash([self.digest, versions, codegen.magic_tuple()])}"
+
+    def _paths(self, signature: Any, codegen: Any) -> list[Path]:
+        return [folder / f"{self._stem(codegen)}-{_short_hash(signature)}.nbc" for folder in _folders()]
+
+    def lacks(self, codegen: Any) -> bool:
+        "Whether the function is not stored for any types, though it could be."
+        folders = [folder for folder in _folders() if os.access(folder, os.R_OK | os.X_OK)]
+        is_stored = any(any(folder.glob(f"{self._stem(codegen)}-*.nbc")) for folder in folders)
+        return not is_stored and any(os.access(folder, os.W_OK) for folder in folders)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()

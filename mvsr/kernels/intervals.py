@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Record
-from .jit import inlined, kernel
+from .jit import kernel
 from .operations import apply
 from .packing import Data
 from .probing import keeps_shape
@@ -125,7 +125,7 @@ def _nearest_earlier(formula: Record, data: Data, view: int, row: int) -> int:
     return nearest
 
 
-@inlined
+@kernel
 def _stays_near_on_web(tape: Record, formula: Record, data: Data, view: int, theta: Floats) -> bool:
     span = data.spans[view]
     for row in range(span.start + 1, span.start + min(span.rows, _WEB_ROWS)):

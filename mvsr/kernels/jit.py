@@ -5,10 +5,16 @@
 # %% ../../nbs/api/kernels/jit.ipynb #d03f4fab
 from __future__ import annotations
 
+import atexit
+import gc
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, wait
-from functools import cache
-from types import FunctionType
+from concurrent.futures import wait
+from contextlib import ExitStack, suppress
+from functools import cache, cached_property
+from types import FunctionType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,42 +27,56 @@ from numba.extending import intrinsic, overload
 
 from .. import loops
 from ..arrays import Ints, Record
+from .assembling import PartCompiler, WholeCompiler, callable_type
 from .caching import stored
-from .waiting import clock, patiently
+from .waiting import announced, clock, patiently
 from ..rebinding import Function, rebound
+from ..threads import Crew
 
 # %% auto #0
-__all__ = ['F', 'mix', 'next_task', 'kernel', 'precise', 'inlined', 'compiled', 'switch', 'Entry', 'entry', 'linked', 'uniform',
+__all__ = ['F', 'mix', 'next_task', 'Kernel', 'kernel', 'precise', 'compiled', 'switch', 'Entry', 'entry', 'linked', 'uniform',
            'below', 'run_tasks']
 
 # %% ../../nbs/api/kernels/jit.ipynb #4c535391
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False}
+_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 _FAST = {"contract", "reassoc", "nsz", "arcp"}
 
 
-def _widened(kind: Any) -> Any:
-    whole = isinstance(kind, types.IntEnumMember) or kind in types.signed_domain
-    return types.int64 if whole else types.unliteral(kind)
+class Kernel:
+    "A function that is compiled when it is first used."
+
+    def __init__(self, function: Function, **options: Any) -> None:
+        self.py_func, self._options = function, {**_OPTIONS, "fastmath": _FAST, **options}
+        self.part = cache(self._translate)
+
+    def _translate(self, args: tuple[Any, ...]) -> Any:
+        options: dict[str, Any] = self._options | {"pipeline_class": PartCompiler, "no_cpython_wrapper": True}
+        with announced(self):
+            return numba.njit(**options)(self.py_func)._compiler.compile(args, None)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return callable_type(lambda args: {0: self.part(args)})
+
+    @cached_property
+    def compiled(self) -> Any:
+        "The function as Python calls it."
+        return numba.njit(pipeline_class=WholeCompiler, **self._options)(self.py_func)
+
+    def __call__(self, *args: Any) -> Any:
+        return self.compiled(*args)
 
 
 def kernel(function: F, **options: Any) -> F:
-    "Compile a function when it is first used."
-    dispatcher = numba.njit(**{**_OPTIONS, "fastmath": _FAST, **options})(function)
-    resolve = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda args, named: resolve(tuple(map(_widened, args)), named)
-    return cast(F, dispatcher)
+    "Make a function a `Kernel`."
+    return cast(F, Kernel(function, **options))
 
 
 def precise(function: F) -> F:
     "A small kernel whose arithmetic must not be reordered, merged into the loops that call it."
     return kernel(function, fastmath={"contract"}, forceinline=True)
-
-
-def inlined(function: F) -> F:
-    "A large kernel with one caller. Each level of calls has all below it optimised again, so this saves compiling."
-    return kernel(function, inline="always")
 
 # %% ../../nbs/api/kernels/jit.ipynb #7aa921a1
 _compiled: dict[Function, Function] = {}
@@ -71,20 +91,10 @@ def compiled(function: F, substitutes: Mapping[Function, Function] | None = None
 
 # %% ../../nbs/api/kernels/jit.ipynb #bedd5167
 def switch(cases: Mapping[int, Function]) -> Function:
-    "A kernel of `(key, args)` that calls the case for that key in the same way."
-    keys = sorted(cases)
-    if len(keys) == 1:
-        return kernel(cases[keys[0]], forceinline=True)
-    middle = keys[len(keys) // 2]
-    low = switch({key: cases[key] for key in keys if key < middle})
-    high = switch({key: cases[key] for key in keys if key >= middle})
-
-    def choose(key: int, args: Any) -> Any:
-        if key < middle:
-            return low(key, args)
-        return high(key, args)
-
-    return inlined(choose)
+    "For kernels to call with `(key, args)`: calls the case for that key in the same way."
+    kernels = {key: Kernel(case, forceinline=True) for key, case in cases.items()}
+    kind = callable_type(lambda args: {key: each.part(args) for key, each in kernels.items()})
+    return cast(Function, SimpleNamespace(_numba_type_=kind))
 
 # %% ../../nbs/api/kernels/jit.ipynb #8b7ba7aa
 _links: list[Callable[[], Any]] = []
@@ -94,15 +104,34 @@ class Entry:
     "A kernel that Python calls."
 
     def __init__(self, function: Function) -> None:
-        self.compiled = stored(kernel(function), function)
+        self.compiled = stored(Kernel(function).compiled, function)
+        self._helper: subprocess.Popen[bytes] | None = None
+
+    def delegate(self, function: Callable[[], None]) -> bool:
+        "If it has yet to be compiled, have another process call a function that prepares it. True if one now does."
+        if self.compiled.overloads or self._helper or not self.compiled._cache.lacks(self.compiled.targetctx.codegen()):
+            return False
+        script = f"import {function.__module__} as module; module.{function.__name__}()"
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        with suppress(OSError):  # If it cannot start, or fails, this process does the work.
+            self._helper = subprocess.Popen([sys.executable, "-P", "-c", script], env=environment, **quiet)
+            atexit.register(self._helper.kill)
+        return bool(self._helper)
 
     def prepare(self, *args: Any) -> None:
         "Compile or load it for some arguments, if that has not been done."
 
         def build() -> None:
-            with global_compiler_lock:
+            with global_compiler_lock, ExitStack() as stack:
+                if gc.isenabled():  # Collecting takes a fifteenth of the time, and frees little.
+                    gc.disable()
+                    stack.callback(gc.enable)
                 for link in _links:
                     link()
+                if self._helper:
+                    with announced(self.compiled):
+                        self._helper.wait()
                 self.compiled.compile(tuple(map(self.compiled.typeof_pyval, args)))
 
         if not self.compiled.overloads:
@@ -124,7 +153,7 @@ def linked(signature: Any) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         external = types.ExternalFunction(f"{function.__module__}.{function.__name__}", signature)
         options = {"error_model": "numpy", "fastmath": _FAST}
-        built = stored(CFunc(function, (signature.args, signature.return_type), {}, options), function)
+        built = stored(CFunc(function, (signature.args, signature.return_type), {}, options, WholeCompiler), function)
 
         @cache
         def link() -> Any:
@@ -173,7 +202,7 @@ _PAST_THE_END = 2**62
 
 
 def run_tasks(
-    pool: Executor,
+    pool: Crew,
     function: Any,  # An entry that takes a counter, a workspace and `args`
     workspaces: Sequence[Record],  # One for each thread
     args: Sequence[Any],
@@ -184,7 +213,7 @@ def run_tasks(
     function.prepare(counter, workspaces[0], *args)
     futures = []
     try:
-        for workspace in workspaces:
+        for workspace in workspaces[: 1 if pool.is_crowded else None]:
             futures.append(pool.submit(function, counter, workspace, *args))
         late = wait(futures, None if deadline == np.inf else max(0.0, deadline - clock())).not_done
     finally:

@@ -15,7 +15,7 @@ from scipy import special
 
 from ..arrays import Floats
 from . import elementary
-from .jit import inlined, kernel, linked, switch
+from .jit import kernel, linked, switch
 from ..operators import BY_CODE, Operator, real_lambertw, unit_step
 from ..rebinding import Function, rebound
 
@@ -43,7 +43,7 @@ def scalar(function: Function) -> Function:
     "A function that is written for NumPy, as a kernel for one number at a time."
     if function in _SUBSTITUTES or not isinstance(function, FunctionType):
         return _SUBSTITUTES.get(function, function)
-    return inlined(rebound(function, scalar))
+    return kernel(rebound(function, scalar), forceinline=True)
 
 # %% ../../nbs/api/kernels/operations.ipynb #46d1059c
 def _value_loop(row: Operator) -> Function:

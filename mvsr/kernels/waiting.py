@@ -10,13 +10,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
 from numba.core import event
 
 # %% auto #0
-__all__ = ['impatient', 'say_once', 'clock', 'patiently']
+__all__ = ['impatient', 'say_once', 'announced', 'clock', 'patiently']
 
 # %% ../../nbs/api/kernels/waiting.ipynb #619d40d1
 @cache
@@ -33,7 +34,7 @@ class _Watcher(event.Listener):
     def on_start(self, started: Any) -> None:
         self.depth += 1
         if started.data["dispatcher"].py_func.__module__.startswith("mvsr."):
-            say_once("mvsr is compiling a part of its engine, and will keep it. All of it takes a minute or two.")
+            say_once("mvsr is compiling a part of its engine, and will keep it. All of it takes about a minute.")
 
     def on_end(self, _: Any) -> None:
         self.depth -= 1
@@ -42,6 +43,11 @@ class _Watcher(event.Listener):
 _watcher, _timer = _Watcher(), event.TimingListener()
 event.register("numba:compile", _watcher)
 event.register("numba:compiler_lock", _timer)
+
+
+def announced(kernel: Any) -> AbstractContextManager[None]:
+    "Count a block as the compiling of a kernel."
+    return event.trigger_event("numba:compile", {"dispatcher": kernel})
 
 
 def clock() -> float:

@@ -14,7 +14,7 @@ from ..fitting.solver import LEAST_SQUARES, linearise_block, step
 from ..formulas.programs import LARGEST_LITERAL, MAX_NODES, MAX_PARAMS
 from ..kernels.interpreter import run_node
 from ..kernels.intervals import number_inputs
-from ..kernels.jit import inlined, kernel
+from ..kernels.jit import kernel
 from ..kernels.packing import Data
 from ..kernels.trees import append, prepare
 from ..kernels.vectors import copy, fill
@@ -28,7 +28,7 @@ __all__ = ['assumptions', 'changes_of', 'large_exponents']
 _NEW = 1e-9  # The least share of a slope's square that counts as a new direction, well clear of rounding
 
 
-@inlined
+@kernel
 def _with_factors(out: Record, formula: Record, tape: Record) -> None:
     "Write the formula with a new parameter on each input, and one on the result, as far as there is room."
     out.length, out.params = 0, min(formula.params + number_inputs(tape, formula) + 1, MAX_PARAMS)
@@ -67,7 +67,7 @@ def _combine(work: Record, formula: Record, k: int, changes: Floats) -> tuple[in
     return count, moving
 
 
-@inlined
+@kernel
 def assumptions(
     work: Record, spare: Record, formula: Record, data: Data, views: Ints, values: Floats, changes: Floats
 ) -> tuple[int, int]:
@@ -100,7 +100,7 @@ def changes_of(units: tuple[str, ...]) -> Floats:
     return np.vstack(Dimensions.of(units))
 
 # %% ../../nbs/api/selection/units.ipynb #92084186
-@inlined
+@kernel
 def large_exponents(tape: Record, formula: Record, data: Data, values: Floats) -> float:
     "The nats for the sizes of a prepared formula's exponents, as a mean over one row of each view."
     total = 0.0

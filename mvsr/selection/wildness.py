@@ -9,7 +9,7 @@ import math
 
 from ..arrays import Floats, Record
 from ..fitting.streaks import Trails
-from ..kernels.jit import inlined
+from ..kernels.jit import kernel
 from ..kernels.packing import Data
 from ..kernels.probing import approach_zero, run_line
 from ..kernels.trees import prepare
@@ -23,7 +23,7 @@ BEYOND, _STEPS = 0.5, 30
 _MOST = math.log(100)
 
 
-@inlined
+@kernel
 def _at_end(
     tape: Record, formula: Record, data: Data, view: int, row: int, along: int, side: int, theta: Floats
 ) -> float:
@@ -51,7 +51,7 @@ def _at_end(
     return min(math.log1p(surprise * surprise), _MOST)
 
 
-@inlined
+@kernel
 def wildness(tape: Record, formula: Record, data: Data, trails: Trails, values: Floats) -> float:
     "The nats of a fitted formula's conduct at all the ends."
     prepare(tape.tree, formula)

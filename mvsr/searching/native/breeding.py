@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints, Mask, Record
 from ...fitting.aggregates import Aggregate
-from ...kernels.jit import below, compiled, entry, inlined, kernel, mix, next_task, uniform
+from ...kernels.jit import below, compiled, entry, kernel, mix, next_task, uniform
 from ...kernels.packing import Data
 from ...kernels.rewriting import normalise
 from ...kernels.trees import count_bits, prepare
@@ -137,7 +137,7 @@ def _copy(out: Record, source: Record, views: int) -> None:
     _copy_values(out, source, views)
 
 # %% ../../../nbs/api/searching/native/breeding.ipynb #c8575d2f
-@inlined
+@kernel
 def _vary(scratch: Scratch, context: Context, task: Record, donor: Record, rules: Record) -> bool:
     "Edit the child until it keeps to the rules, and leave it prepared."
     _, editor, pool, child, spare, _ = scratch
@@ -164,7 +164,7 @@ def _vary(scratch: Scratch, context: Context, task: Record, donor: Record, rules
     return False
 
 
-@inlined
+@kernel
 def _propose(scratch: Scratch, context: Context, task: Record) -> bool:
     "Make a child, in one hole of the template, and give the task its costs."
     _, editor, pool, child, _, whole = scratch
@@ -198,7 +198,7 @@ def _first_view(work: Record, losses: Floats, views: int, aggregate: int) -> int
     return first
 
 
-@inlined
+@kernel
 def _carry_out_task(scratch: Scratch, context: Context, data: Data, task: Record) -> None:
     work, editor, child, views = scratch.work, scratch.editor, scratch.child, len(data.spans)
     editor.random, work.random = task.seed, ~task.seed

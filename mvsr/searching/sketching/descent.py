@@ -16,7 +16,7 @@ from ...fitting.solver import step
 from ...formulas.programs import LARGEST_LITERAL
 from ...formulas.records import formula_type
 from ...kernels.interpreter import BLOCK, TAPE, backward, run_operators
-from ...kernels.jit import entry, inlined, kernel, next_task
+from ...kernels.jit import entry, kernel, next_task
 from ...kernels.operations import apply
 from ...kernels.trees import count_bits, prepare
 from ...kernels.vectors import copy, dot, fill
@@ -229,7 +229,7 @@ def _sweep(matrix: Floats, count: int, u: int) -> None:
         other[u] = -factor / pivot if v != u else 1 / pivot
 
 
-@inlined
+@kernel
 def _round(desk: Record, trial: Record, sample: Sample, worth: float) -> None:
     "Pin exponents, the surest first, while one costs fewer nats than it is worth."
     count, covariance = desk.count, desk.factor

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +28,7 @@ from mvsr.searching.sketching.descent import (
 from .terms import Term, flattened, normal, parts, with_leaves
 from ...selection.complexity import NODE_NATS
 from ...selection.prices import DIGIT
+from ...threads import Crew
 
 # %% auto #0
 __all__ = ['Sketch', 'Easel']
@@ -70,7 +70,7 @@ _PASSES = 60
 class Easel:
     "Fits sketches to a sample."
 
-    def __init__(self, sample: Sample, pool: Executor, threads: int) -> None:
+    def __init__(self, sample: Sample, pool: Crew, threads: int) -> None:
         self.sample, self.pool, self.desks = sample, pool, [new_record(DESK) for _ in range(threads)]
         self.fits = 0
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from .edits import Editor, loosened, pruned
 from .hints import Hints
 from .sampling import Subject, misfit_nats
 from .terms import Term, parts
+from ...threads import Crew
 
 # %% auto #0
 __all__ = ['Sketcher']
@@ -66,11 +66,13 @@ def _is_sober(sketch: Sketch) -> bool:
 class Sketcher:
     "A search among sketches."
 
-    def __init__(self, subject: Subject, functions: Sequence[Any], pool: Executor, threads: int, seed: int) -> None:
+    def __init__(
+        self, subject: Subject, functions: Sequence[Any], pool: Crew, threads: int, seed: int, runs: int = 0
+    ) -> None:
         self.subject, self.functions, self.rng = subject, functions, np.random.default_rng(seed)
         self.easel = Easel(subject.samples(self.rng)[0], pool, threads)
         self.elite: dict[tuple[int, bool], Sketch] = {}
-        self.runs = 0
+        self.runs = runs
         self.begin()
 
     def _merit(self, sketch: Sketch) -> float:
