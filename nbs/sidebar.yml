@@ -193,6 +193,8 @@ website:
               - api/searching/native/evolution.ipynb
               - api/searching/native/agreement.ipynb
               - api/searching/native/scouting.ipynb
+              - api/searching/native/relay.ipynb
+              - api/searching/native/rehearsal.ipynb
               - api/searching/native/reducing.ipynb
               - api/searching/native/seeding.ipynb
               - api/searching/native/archive.ipynb

@@ -2,16 +2,15 @@ import itertools
 import linecache
 import math
 import os
-import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
 import pytest
+from clusters import cluster
 
 import mvsr
 from mvsr import fingerprints
@@ -159,8 +158,6 @@ def test_a_killed_grid_resumes_and_an_unguarded_script_runs_once(tmp_path):
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_local_table(tmp_path):
-    distributed = pytest.importorskip("distributed")
-
     def method(marker, seed):
         import threadpoolctl
 
@@ -173,24 +170,8 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_table(tmp_path):
         threads = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
         return {"score": np.random.default_rng(seed).random(), "threads": max(thread_count(-1), *threads)}
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
-    local_only = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    worker = [*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local_only]
     grid = partial(run, {"m": method}, {"p": str(tmp_path / "killed")}, 12)
-    with ExitStack() as stack:
-        processes = []
-        for command in ([*dask, "scheduler", "--port", str(port), *local_only], worker, worker):
-            processes.append(
-                stack.enter_context(
-                    subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ | {"DOOMED": "1"})
-                )
-            )
-            stack.callback(processes[-1].kill)
-        client = stack.enter_context(distributed.Client(address, timeout=60))
-        client.wait_for_workers(2, timeout=60)
+    with cluster(DOOMED="1") as (client, processes):
         table = grid(client=client)
         assert sum(process.poll() is not None for process in processes) == 1
         sent = run({"m": lambda problem, seed: {"sum": problem + seed}}, {"p": Counted()}, 40, client=client)

@@ -48,7 +48,8 @@ def test_every_option_is_in_the_signature_and_on_the_command_line(function, caps
         main([function.__name__, "--help"])
     text = capsys.readouterr().out
     for name, (default, _) in function.options.declarations().items():
-        assert inspect.signature(function).parameters[name].default == default and f"--{name.replace('_', '-')}" in text
+        assert inspect.signature(function).parameters[name].default == default
+        assert f"--{name.replace('_', '-')}" in text or name == "client"
 
 
 def test_the_estimator_has_the_options_of_search():

@@ -5,6 +5,7 @@
 # %% ../../nbs/api/estimators/regressor.ipynb #2df5b91d
 from __future__ import annotations
 
+import copy
 import inspect
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -61,7 +62,9 @@ class MultiViewRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_clone__(self) -> Any:
         check_routing(self)
-        return super().__sklearn_clone__()
+        alone = copy.copy(self)
+        alone.set_params(client=None)  # A connection cannot be copied.
+        return BaseEstimator.__sklearn_clone__(alone).set_params(client=vars(self)["client"])
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, error: ArrayLike | None = None) -> Self:
         """Search for a formula.

@@ -50,6 +50,7 @@ class Budget:
         self.reserve = 0.0  # Seconds kept for the last two phases. At most half of the limit is.
         self.interrupted, self.loss = False, math.inf
         self.bar = Progress("", False)
+        self.loans: list[Budget] = []  # Parts of it that are being spent elsewhere
         self._can_stop = False
 
     def deadline(self, phase: Phase) -> float:
@@ -67,11 +68,22 @@ class Budget:
     def left(self, phase: Phase) -> float:
         "The evaluations left to a phase; 0 if its time is up."
         allowed = self.evaluations / 2 if phase == Phase.SAMPLING else self.evaluations
-        return 0 if clock() >= self.deadline(phase) else max(0, allowed - self.spent)
+        lent = sum(loan.evaluations for loan in self.loans)
+        return 0 if clock() >= self.deadline(phase) else max(0, allowed - self.spent - lent)
+
+    def part(self, phase: Phase, evaluations: float) -> Budget:
+        "A budget of at most so many evaluations, which ends with a phase of this one."
+        return Budget(self.deadline(phase) - clock(), int(min(evaluations, self.left(phase))) or 1)
+
+    def recall(self) -> None:
+        "End the time of the loans."
+        for loan in self.loans:
+            loan.seconds = clock() - loan.started
 
     def interrupt(self) -> None:
         "Leave just a moment to finish in."
         impatient.set()
+        self.recall()
         self.interrupted, self.evaluations = True, max(self.spent, 1)
         self.seconds = min(self.seconds, clock() - self.started + _SECONDS_AFTER_INTERRUPT)
 
@@ -109,7 +121,8 @@ class Budget:
         "Record progress, and the least loss if that is known."
         self.loss = self.loss if loss is None else loss
         self.spent, self.distinct = self.spent + evaluations, self.distinct + distinct
-        done = max(self.spent / self.evaluations, (clock() - self.started) / self.seconds)
+        spent = self.spent + sum(loan.spent for loan in self.loans)
+        done = max(spent / self.evaluations, (clock() - self.started) / self.seconds)
         self.bar.update(done, f"{self.distinct:,} formulas, loss {self.loss:.3g}")
 
     @contextmanager

@@ -42,6 +42,9 @@ class Engine(ABC):
     def evolve(self, job: Job) -> list[Candidate]:
         "The best formulas that the budget finds, best first."
 
+    def warm_up(self, threads: int) -> None:  # noqa: B027
+        "Get ready, before anything is fitted."
+
     def defaults(self, settings: Settings, views: Views) -> dict[str, Any]:
         "The values of the options that the user may leave as None."
         size = min(settings.most_nodes + 4 * max(len(views.inputs) - 2, 0), 2 * settings.most_nodes)

@@ -114,6 +114,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
         job = Job(engine.finisher(views, settings, template, fitter), starts, laws, budget)
         with budget.listening():
             with budget.interruptible():
+                engine.warm_up(fitter.threads)
                 job.prepare()
             budget.ready = clock()
             candidates = [c for c in engine.evolve(job) if c.n_params - template.costs[1] >= settings.min_params]
@@ -123,7 +124,7 @@ def search(views: Any, operators: Iterable[str] | None = None, **options: Any) -
     if budget.interrupted and in_worker():
         raise KeyboardInterrupt  # A cell that was cut short must not be saved as finished.
     kept, facts = candidates[: len(fits) + _MOST_RUNNERS_UP], (budget.distinct, clock() - began, budget.interrupted)
-    result = SearchResult(fits[0], fits, kept, job.laws, replace(settings, start=()), *facts)
+    result = SearchResult(fits[0], fits, kept, job.laws, replace(settings, start=(), client=None), *facts)
     if settings.progress:
         show(result)
     return result

@@ -72,6 +72,12 @@ def _check_text(name: str, given: Any) -> str:
     return given
 
 
+def _check_client(name: str, given: Any) -> Any:
+    if not hasattr(given, "get_executor"):
+        raise ValueError(f"{name} is a dask.distributed.Client, not {type(given).__name__}.")
+    return given
+
+
 def _known_word(word: str) -> tuple[str, str] | None:
     if word == "no":
         return None
@@ -168,6 +174,12 @@ class Settings(ParameterOptions, CommonOptions):
         "formula, or after a million; Operon tries 20,000.",
         or_none(whole(1)),
         Words(int),
+    )
+    client: Any = option(
+        None,
+        "A dask.distributed.Client, whose workers then take the independent runs of a long search.",
+        or_none(_check_client),
+        saved=False,
     )
     engine: str = option("native", "'native', or 'operon' for the paper's method.", words=Words(str))
     preset: Any = option(

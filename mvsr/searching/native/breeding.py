@@ -31,7 +31,7 @@ from ...selection.prices import Prices, penalty
 from ...selection.twins import sketch
 
 # %% auto #0
-__all__ = ['TASK', 'Scratch', 'Context', 'remember', 'breed']
+__all__ = ['TASK', 'Scratch', 'Context', 'remember', 'remembered', 'breed']
 
 # %% ../../../nbs/api/searching/native/breeding.ipynb #dd76f980
 TASK = np.dtype(
@@ -101,15 +101,20 @@ def _find(seen: NDArray[np.uint64], value: np.uint64, run: int) -> tuple[int, in
 
 
 @entry
-def remember(seen: NDArray[np.uint64], tasks: NDArray[Any], run: int) -> int:
-    "Note a batch's formulas, and count those that no run has seen before."
+def remember(seen: NDArray[np.uint64], hashes: NDArray[np.uint64], run: int) -> int:
+    "Note some formulas, and count those that no run has seen before. A negative run is one that was made elsewhere."
     new = 0
-    for task in tasks:
-        if task.hash:
-            place, fits = _find(seen, task.hash, run)
-            new += seen[place] | _TALLY != task.hash
-            seen[place] = (task.hash & ~_TALLY) | np.uint64((run & 255) << 3 | min(fits + 1, 7))
+    for value in hashes:
+        place, fits = _find(seen, value, run)
+        is_new = seen[place] | _TALLY != value
+        if value and (is_new or run >= 0):
+            seen[place], new = (value & ~_TALLY) | np.uint64((run & 255) << 3 | min(fits + 1, 7)), new + is_new
     return new
+
+
+def remembered(seen: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    "The hashes of the formulas that were noted."
+    return np.asarray(seen[seen != 0] | _TALLY)
 
 # %% ../../../nbs/api/searching/native/breeding.ipynb #09f627f2
 _DEFINED = sum(1 << op for op in Op if IS_DEFINED[op])
@@ -222,6 +227,8 @@ def _carry_out_task(scratch: Scratch, context: Context, data: Data, task: Record
         for view in range(views):
             shares[view] = factor * rival[view]
     first = _first_view(work, child.losses, views, context.aggregate)
+    if task.shared and context.aggregate == Aggregate.GEOMETRIC:
+        first //= 2  # Views that are fitted jointly must be neighbours, so most should lie ahead.
     fitted, root = child, child.length - 1
     if (editor.tree.below[root] | 1 << child.op[root]) & _DEFINED:
         fitted = scratch.expanded

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,15 @@ from ...fitting.fitter import Fitter
 from ...fitting.workspace import new_workspace
 from ...formulas.programs import Node, Scope
 from ...formulas.records import FORMULA, new_formula, write_program
-from ...kernels.jit import run_tasks
+from ...kernels.jit import Entry, run_tasks
 from ...kernels.rewriting import POOL
+from ...kernels.waiting import clock
 from ...operators import Op
 from ..budget import Budget, Phase
 from ..candidates import Candidate
 from .agreement import Agreement
 from .archive import MOST_TASKS, Archive
-from .breeding import Context, Scratch, breed, remember
+from .breeding import TASK, Context, Scratch, breed, remember, remembered
 from .expansion import pack_bodies
 from .judging import Judge
 from .seeding import rules_of, seeds_of
@@ -38,7 +39,7 @@ from ...selection.criterion import Criterion
 from ...selection.dominance import new_cells, order
 
 # %% auto #0
-__all__ = ['Evolution']
+__all__ = ['Report', 'Evolution']
 
 # %% ../../../nbs/api/searching/native/evolution.ipynb #a78b2dda
 def _simpler(candidate: Candidate, may_share: bool, named: int) -> Iterator[Candidate]:
@@ -67,6 +68,14 @@ _PATIENCE = 20_000  # Candidates without a 1% gain before a young run is given u
 _CONFIRMING = (8000, 2000)  # The same, once it has come to a sound formula: with no vote yet, and with one
 
 
+class Report(NamedTuple):
+    "What one evolution tells another on the same data."
+
+    candidates: list[Candidate]
+    ends: NDArray[Any]  # The best task of each run that may vote
+    hashes: NDArray[np.uint64]  # Of all that it has bred
+
+
 class Evolution:
     "A search on some packed views."
 
@@ -77,6 +86,7 @@ class Evolution:
         self.judge, self.prices = Judge(criterion, settings, template.parameters, breaches), criterion.prices
         self.bred, self.improved, self.record = 0, 0, math.inf  # Of this run: candidates, last gain, best estimate
         self.agreement, self.has_best = Agreement(), False  # Whether this run has it
+        self.ends = np.zeros(0, TASK)
         self.scratches = [
             Scratch(new_workspace(), *map(new_record, (EDITOR, POOL, FORMULA, FORMULA, FORMULA)))
             for _ in range(fitter.threads)
@@ -84,10 +94,8 @@ class Evolution:
         named = len(template.parameters)
         for solver in (scratch.work["solver"] for scratch in self.scratches):
             solver["lower"][:named], solver["upper"][:named] = template.parameters.bounds
-        caps = settings.most_nodes, settings.max_params, settings.max_shared
-        self.archive, self.elite = (
-            Archive(self.prices.lenient(), new_cells(*caps), settings.min_params) for _ in range(2)
-        )
+        most = named + settings.max_params + settings.max_shared
+        self.archive, self.elite = self._new_archive(), self._new_archive()
         rules = rules_of(fitter, settings, template)
         self.context = Context(
             formulas=self.archive.formulas,
@@ -99,19 +107,27 @@ class Evolution:
             costs=template.costs,
             rules=rules,
             aggregate=int(AGGREGATES[settings.objective.aggregate]),
-            pooled=np.array([fitter.objective.pools(fitter.views, k) for k in range(named + sum(caps[1:]) + 1)]),
+            pooled=np.array([fitter.objective.pools(fitter.views, k) for k in range(most + 1)]),
             prices=self.archive.prices,
             rows=self.data.spans["rows"].astype(float),
             dimensions=dimension_numbers(fitter.units) if settings.pure_constants else np.empty(0),
             run=0,
         )
 
+    def _new_archive(self) -> Archive:
+        cells = new_cells(self.settings.most_nodes, self.settings.max_params, self.settings.max_shared)
+        return Archive(self.prices.lenient(), cells, self.settings.min_params)
+
+    def prepare(self) -> None:
+        "Compile or load the breeding."
+        cast(Entry, breed).prepare(np.array([0]), self.scratches[0], self.context, self.data, self.ends)
+
     def _carry_out(self, archive: Archive, tasks: NDArray[Any], budget: Budget, deadline: float) -> None:
         context = self.context._replace(formulas=archive.formulas, cells=archive.cells)
         try:
             run_tasks(self.pool, breed, self.scratches, (context, self.data, tasks), deadline)
         finally:
-            new = remember(self.context.seen, tasks, self.context.run)
+            new = remember(self.context.seen, tasks["hash"].copy(), self.context.run)
             self.judge(archive.formulas, tasks)
             archive.admit(tasks)
             self.has_best &= not self.agreement.follow(self.judge.leader)
@@ -149,14 +165,36 @@ class Evolution:
         is_sound, is_named = self.agreement.verdict
         return is_sound and (self.has_best or is_named)
 
-    def offer(self, candidates: Sequence[Candidate], budget: Budget) -> bool:
-        "Keep formulas from elsewhere where they lead no fresh run astray. True if one is about as good as any."
+    def _keep(self, candidates: Sequence[Candidate], budget: Budget) -> NDArray[Any]:
+        "Keep formulas from elsewhere where they lead no fresh run astray."
         tasks = self._introduce(self.elite, candidates, budget, budget.deadline(Phase.SIMPLIFYING))
-        self.agreement.hear(self.agreement.is_among(tasks))
-        self.agreement.is_waiting = False
         if self._fits_exactly(self.elite):
             self.archive.merge(self.elite)
+        return tasks
+
+    def _count_run(self, tasks: NDArray[Any], has_best: bool) -> None:
+        self.agreement.hear(has_best)
+        self.ends = np.concatenate([self.ends, tasks[np.argsort(tasks["score"], kind="stable")[:1]]])
+
+    def offer(self, candidates: Sequence[Candidate], budget: Budget) -> bool:
+        "Take the outcome of another kind of run. True if a formula is about as good as any."
+        tasks = self._keep(candidates, budget)
+        self._count_run(tasks, self.agreement.is_among(tasks))
+        self.agreement.is_waiting = False
         return bool((tasks["score"] < self.judge.reach).any())
+
+    def report(self) -> Report:
+        "End the present run, and sum up all of them."
+        self._end_run()
+        return Report(self.finalists(), self.ends, remembered(self.context.seen))
+
+    def merge(self, report: Report, budget: Budget) -> int:
+        "Take in the runs of another evolution. Returns how many of its formulas are new to this one."
+        new = remember(self.context.seen, report.hashes, -1)
+        self._keep(report.candidates, Budget(budget.deadline(Phase.SIMPLIFYING) - clock(), None))
+        for end in report.ends:
+            self.agreement.hear(self.agreement.is_among(end[None]))
+        return new
 
     @property
     def _refines(self) -> bool:
@@ -171,12 +209,17 @@ class Evolution:
         if best is not None and best["estimate"] < self.record - 0.01:
             self.record, self.improved = best["estimate"], self.bred
 
-    def _restart(self, budget: Budget) -> None:
+    def _end_run(self) -> None:
         if not self._refines:
-            self.agreement.hear(self.has_best)
+            self._count_run(self.archive.members, self.has_best)
         self.elite.merge(self.archive)
         self.archive.clear()
-        self.context = self.context._replace(run=self.context.run + 1)
+
+    def begin_run(self, number: int, elite: Sequence[Candidate], budget: Budget) -> None:
+        "Begin the run that has some number, with more formulas among the elite."
+        self.context = self.context._replace(run=number)
+        if elite:
+            self._keep(elite, budget)
         self.has_best = self._refines
         if self._refines:
             self.archive.merge(self.elite)
@@ -201,7 +244,8 @@ class Evolution:
             elif self.is_exact:
                 break
             else:
-                self._restart(budget)
+                self._end_run()
+                self.begin_run(self.context.run + 1, [], budget)
         return False
 
     def simplify(self, budget: Budget) -> None:
@@ -215,15 +259,18 @@ class Evolution:
             self._introduce(self.archive, simpler, Budget(None, None), budget.deadline(Phase.SIMPLIFYING))
 
     def members(self, depth: int) -> list[Candidate]:
-        "The formulas that fewer than so many others beat, best score first."
-        members = self.archive.members[self.archive.ranks < depth]
+        "The formulas that fewer than so many others of the run beat, best score first."
+        return self._members(self.archive, depth)
+
+    def _members(self, archive: Archive, depth: int) -> list[Candidate]:
+        members = archive.members[archive.ranks < depth]
         members = members[order(members, self.prices)]
-        return [
-            self.judge.candidate(self.archive.formulas, m) for m in members[np.argsort(members["score"], kind="stable")]
-        ]
+        return [self.judge.candidate(archive.formulas, m) for m in members[np.argsort(members["score"], kind="stable")]]
 
     def finalists(self) -> list[Candidate]:
         "The shortlist, and then the front and the formulas close behind it."
-        shortlist = self.judge.shortlist()
+        everyone, shortlist = self._new_archive(), self.judge.shortlist()
+        everyone.merge(self.archive)
+        everyone.merge(self.elite)
         listed = {c.key for c in shortlist}
-        return shortlist + [c._replace(score=math.inf) for c in self.members(4) if c.key not in listed]
+        return shortlist + [c._replace(score=math.inf) for c in self._members(everyone, 4) if c.key not in listed]

@@ -9,19 +9,17 @@ from collections.abc import Sequence
 from itertools import chain, product
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ...arrays import Ints
+from ...fitting.fitter import Fitter
 from ...formulas.definitions import recoded
 from ...formulas.programs import Scope
-from ...kernels.waiting import clock
 from ...operators import ARITY, BY_CODE, UNITS, Units
 from ..budget import Budget, Phase
 from ..candidates import Candidate
-from ..job import Job
 from .evolution import Evolution
 from .reducing import Reducer
-from ..options import MAX_SEARCH_PARAMS, MAX_SEARCH_SIZE
+from ..options import MAX_SEARCH_PARAMS, MAX_SEARCH_SIZE, Settings
 from ..rules import pack_rules, respelled
 from ..sketching.groups import is_series
 from ..sketching.sampling import ROWS, Subject
@@ -29,6 +27,7 @@ from ..sketching.shifts import formula_slopes, merged, smooth_slopes
 from ..sketching.sketcher import Sketcher
 from ..sketching.terms import Term
 from ..sketching.writing import signings, written
+from ...threads import serial_blas
 from ...views.dimensions import Dimensions
 
 # %% auto #0
@@ -42,23 +41,22 @@ _CONTENT = 0.25  # The same, while evolution is confirming a sound formula
 _REDUCED = 8000  # The candidates of a search in groups, after each run
 _FORMS = 6  # Of the data
 _TOLERANCES = (1e-6, 0.03, 0.2)
-_BLAS = ThreadpoolController()
 
 
 class Scout:
     "Takes turns with an evolution, and offers it what sketching finds."
 
-    def __init__(self, job: Job) -> None:
-        self.job, self.budget, self.counted, self.is_wide = job, job.budget, 0, False
+    def __init__(self, fitter: Fitter, ranked: Ints, settings: Settings, budget: Budget, skipped: int = 0) -> None:
+        self.fitter, self.settings, self.budget, self.counted, self.is_wide = fitter, settings, budget, 0, False
+        self.skipped = skipped  # The kinds of run that its sketchers leave to others, at first
         self.credit, self.share = -_HEAD_START * _LEADING, _LEADING
-        fitter, ranked = job.finisher.fitter, np.flatnonzero(job.finisher.ranked)
         dimensions = Dimensions.of(fitter.units)
-        kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not job.settings.pure_constants)
+        kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not settings.pure_constants)
         subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
-        self.subjects = [] if job.settings.template else [subject for subject in subjects if subject]
+        self.subjects = [] if settings.template else [subject for subject in subjects if subject]
         self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
         self.waits = [0] * len(self.subjects)  # The subject with the least has the next run.
-        self.reducer = Reducer(fitter, job.settings)
+        self.reducer = Reducer(fitter, settings)
 
     def _widen(self, evolution: Evolution, views: Ints) -> None:
         "Add other forms of the data: at first by a smooth approximation, and each time by the best formula."
@@ -67,8 +65,8 @@ class Scout:
             self.is_wide, others = True, [merged(each, *smooth_slopes(each)) for each in plain]
             others += [each.inverted() for each in plain[-1:] if each.may_have_poles]
         for best in evolution.judge.shortlist()[:2]:
-            formula = recoded(best.program, self.job.settings.operator_set.functions), best.values[0]
-            view = self.job.finisher.fitter.views[views[0]]
+            formula = recoded(best.program, self.settings.operator_set.functions), best.values[0]
+            view = self.fitter.views[views[0]]
             others += [merged(each, *formula_slopes(each, *formula, view)) for each in plain]
         for other in filter(None, others):
             forms = [(each.inputs, each.power, len(each.dimensions)) for each in [other, *self.subjects]]
@@ -78,19 +76,21 @@ class Scout:
 
     def _sketcher(self, i: int) -> Sketcher:
         if i not in self.sketchers:
-            codes, fitter = self.job.settings.operator_set.codes, self.job.finisher.fitter
+            codes, fitter = self.settings.operator_set.codes, self.fitter
             functions = [op for op in codes if op in BY_CODE and ARITY[op] == 1 and UNITS[op] == Units.PURE]
-            self.sketchers[i] = Sketcher(self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed)
+            self.sketchers[i] = Sketcher(
+                self.subjects[i], functions, fitter.pool, fitter.threads, fitter.seed, self.skipped
+            )
         return self.sketchers[i]
 
     def _candidates(self, sketcher: Sketcher, views: Ints, others: Sequence[Term] = ()) -> list[Candidate]:
         subject, found = sketcher.subject, {}
-        allowed = pack_rules(self.job.settings, 0).allowed
+        allowed = pack_rules(self.settings, 0).allowed
         terms = [(each.term, 1 if each.loss < 1e-12 else None) for each in sketcher.front[:5]]
         for term, ways in [*terms, *((term, 2) for term in others[:3])]:
             for signed, tolerance in product(signings(term, subject), _TOLERANCES[:ways]):
                 program, known = written(signed, subject, tolerance)
-                values = np.full((len(self.job.finisher.views), known.shape[1]), np.nan)
+                values = np.full((len(self.fitter.views), known.shape[1]), np.nan)
                 values[subject.positions] = known
                 found[program] = Candidate(respelled(program, allowed), (Scope.VIEW,) * known.shape[1], values[views])
         # The evolution trims a formula that is somewhat too large, but its records have room for only so much.
@@ -108,7 +108,7 @@ class Scout:
         found = list[Term]()
         for reduce in (self.reducer.solve, self.reducer.breed):
             if not sketcher.is_exact or is_series(sketcher.front[0].term):
-                part = Budget(self.budget.deadline(phase) - clock(), int(min(_REDUCED, self.budget.left(phase))) or 1)
+                part = self.budget.part(phase, _REDUCED)
                 sketcher.adopt(terms := reduce(sketcher, part))
                 sketcher.prune()
                 self._spend(part.spent, part.distinct)
@@ -136,9 +136,9 @@ class Scout:
         return evolution.agreement.is_waiting and evolution.agreement.runs > 0
 
     def advance(self, evolution: Evolution, views: Ints, phase: Phase, until: float) -> bool:
-        "As `Evolution.advance`. The evolution is on some of the job's views."
+        "As `Evolution.advance`. The evolution is on some of the fitter's views."
         budget = self.budget
-        with np.errstate(all="ignore"), _BLAS.limit(limits=1):
+        with np.errstate(all="ignore"), serial_blas(), self.fitter.pool.engaged():
             while self.subjects and budget.spent < until and not (evolution.is_exact or evolution.agreement.is_reached):
                 if (self.credit > 0 or self._is_awaited(evolution)) and budget.left(phase) > 100 * _WORTH:
                     self._turn(evolution, views, phase)
@@ -149,4 +149,4 @@ class Scout:
                     for sketcher in self.sketchers.values():
                         evolution.offer(self._candidates(sketcher, views), Budget(None, None))
                     return False
-        return evolution.advance(budget, phase, until)
+            return evolution.advance(budget, phase, until)

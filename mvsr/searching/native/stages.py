@@ -6,10 +6,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
 
@@ -20,11 +19,12 @@ from ...kernels.waiting import clock
 from ..budget import Phase
 from ..candidates import Candidate
 from ..engine import Engine
-from ..finishing import Finisher
 from ..job import Job
 from ..known import leading
 from .agreement import Agreement, Verdict
 from .evolution import Evolution
+from .rehearsal import warm_up
+from .relay import Course, Relay
 from .scouting import Scout
 from ..options import Settings
 from ...selection.refuting import is_white
@@ -36,49 +36,58 @@ __all__ = ['NativeEngine']
 # %% ../../../nbs/api/searching/native/stages.ipynb #e1829a4e
 _FIRST_VIEWS, _FIRST_ROWS = 12, 256
 _SECOND_VIEWS, _SECOND_POINTS = 20, 4096
-_FIRST_REVIEW = 2000  # The noise is reconsidered after so many candidates, and twice as many as have been tried.
+_FIRST_ROUND = 2000  # Candidates. The noise is reconsidered after each round.
 _RESERVE_SECONDS, _RESERVE_SHARE = 0.06, 0.02  # To finish in, on small data
 _VOTES, _CHECKS = (8, 3), (3, 1)  # See `Agreement`. A second stage only checks the first.
 _FINALISTS = 20  # Fitting them all takes about so many times as long as fitting the best
 
 
-def _breed(
-    scout: Scout, views: Ints, rows: int, starts: Sequence[Candidate], phase: Phase, votes: tuple[int, int] = _VOTES
-) -> list[Candidate]:
-    "Search on some views. Candidates come and go with a row of values for each of the fitter's views."
+def _widened(job: Job, views: Ints, candidate: Candidate) -> Candidate:
+    values = np.full((len(job.finisher.views), candidate.values.shape[1]), np.nan)
+    values[views] = candidate.values
+    return candidate._replace(values=values)
 
-    def widened(candidate: Candidate) -> Candidate:
-        values = np.full((len(job.finisher.views), candidate.values.shape[1]), np.nan)
-        values[views] = candidate.values
-        return candidate._replace(values=values)
+
+def _referee(job: Job, views: Ints, evolution: Evolution) -> Callable[[], Verdict]:
+    "What gives the verdict on an evolution's best formula, or on a known law that beats it, from all the data."
+    finisher = job.finisher
+    best_law = cache(lambda: sorted(map(finisher.fit, leading(job.laws, 2)), key=attrgetter("score"))[:1])
 
     def verdict() -> Verdict:
-        fits = [job.finisher.fit(widened(c)) for c in evolution.judge.shortlist()[:1]]
-        others = [c.score - evolution.judge.leader["score"] + fits[0].score for c in evolution.judge.shortlist()]
-        law = fitted_law(job.finisher)
-        if is_named := bool(law and not (fits and fits[0].score < law.score)):
-            fits, others = [law], []
-        is_sound = fits and fits[0].score < math.inf and (is_named or support(fits[0].score, np.unique(others)) > SURE)
-        return Verdict(bool(is_sound and is_white(fits[0], views)), is_named)
+        shortlist = evolution.judge.shortlist()
+        fits = [*best_law(), *(finisher.fit(_widened(job, views, c)) for c in shortlist[:1])]
+        if (best := min(fits, key=attrgetter("score"), default=None)) is None or best.score == math.inf:
+            return Verdict()
+        is_sure = best.law or support(shortlist[0].score, np.unique([c.score for c in shortlist])) > SURE
+        return Verdict(bool(is_sure and is_white(best, views)), bool(best.law))
 
-    @cache
-    def fitted_law(finisher: Finisher) -> Any:
-        return min(map(finisher.fit, leading(job.laws, 2)), key=attrgetter("score"), default=None)
+    return verdict
 
-    job, budget, changed = scout.job, scout.job.budget, True
+
+def _breed(
+    job: Job,
+    relay: Relay,
+    views: Ints,
+    rows: int,
+    starts: Sequence[Candidate],
+    phase: Phase,
+    votes: tuple[int, int] = _VOTES,
+) -> list[Candidate]:
+    "Search on some views. Candidates come and go with a row of values for each of the fitter's views."
+    budget, changed, widened = job.budget, True, partial(_widened, job, views)
     while changed:
-        fitter, changed, going = job.finisher.fitter.quick(views, rows), False, True
-        evolution = Evolution(
-            fitter, job.settings, np.random.default_rng([fitter.seed, budget.spent]), job.finisher.template
-        )
+        fitter, template, began, changed, going = job.finisher.fitter, job.finisher.template, budget.spent, False, True
+        course = Course(fitter, np.flatnonzero(job.finisher.ranked), views, rows, job.settings, template)
+        rng = np.random.default_rng([fitter.seed, began])
+        evolution = Evolution(fitter.quick(views, rows), job.settings, rng, template)
         if budget.is_open:
-            evolution.agreement = Agreement(verdict, votes)
-            evolution.agreement.is_waiting = bool(scout.subjects and not scout.sketchers)
+            evolution.agreement = Agreement(_referee(job, views, evolution), votes)
+            evolution.agreement.is_waiting = bool(relay.scout.subjects and not relay.scout.sketchers)
         with budget.interruptible():
             given = [*(law for law in job.laws if law.score < math.inf), *starts]
             evolution.begin([start._replace(values=start.values[views]) for start in given], budget)
             while going and not changed:
-                going = scout.advance(evolution, views, phase, _FIRST_REVIEW + 2 * budget.spent)
+                going = relay.round(course, evolution, phase, _FIRST_ROUND + budget.spent - began)
                 changed = job.reconsider(list(map(widened, evolution.judge.shortlist()[:8])))
         with budget.interruptible():
             evolution.simplify(budget)
@@ -98,15 +107,19 @@ class NativeEngine(Engine):
     honours = {*Settings.declarations()} - {"preset"}
     evaluations, guesses, counts_printed_nodes, rounds = 1_000_000, 4, True, True
 
+    def warm_up(self, threads: int) -> None:
+        if threads > 1:
+            warm_up()
+
     def evolve(self, job: Job) -> list[Candidate]:
         budget, ranked = job.budget, np.flatnonzero(job.finisher.ranked)
         budget.reserve = _RESERVE_SECONDS + _RESERVE_SHARE * (job.settings.time_limit or 0)
-        scout = Scout(job)
+        relay = Relay(Scout(job.finisher.fitter, ranked, job.settings, budget), job.settings.client)
         lengths = job.finisher.views.lengths[ranked]
         if len(ranked) <= MAX_VIEWS and lengths.max() <= BLOCK and lengths.sum() <= _SECOND_POINTS:
-            return _breed(scout, ranked, BLOCK, job.starts, Phase.SEARCHING)
+            return _breed(job, relay, ranked, BLOCK, job.starts, Phase.SEARCHING)
         views = ranked[spaced(len(ranked), _FIRST_VIEWS)]
-        found = _breed(scout, views, _FIRST_ROWS, job.starts, Phase.SAMPLING)
+        found = _breed(job, relay, views, _FIRST_ROWS, job.starts, Phase.SAMPLING)
         if budget.interrupted or not found:
             return found
         with budget.interruptible():
@@ -117,7 +130,9 @@ class NativeEngine(Engine):
                 views = _second_sample(job, views, survey.losses)
                 starts = [found[0]._replace(values=survey.source_values), *found[1:], *job.starts]
                 found = (
-                    _breed(scout, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING, _CHECKS)
+                    _breed(
+                        job, relay, views, max(_SECOND_POINTS // len(views), BLOCK), starts, Phase.SEARCHING, _CHECKS
+                    )
                     or found
                 )
         return found
