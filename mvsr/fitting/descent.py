@@ -27,6 +27,7 @@ class Descent(NamedTuple):
     program: Program
     parameters: Parameters
     data: Data
+    tolerance: float = 1e-13  # The relative change in loss at which it stops
 
     def __call__(
         self, values: Floats, held: Ints | int = 0, views: Ints | None = None, pooled: bool = True
@@ -35,7 +36,7 @@ class Descent(NamedTuple):
         data = self.data._replace(spans=self.data.spans.copy()) if views is None else sample(self.data, views, 2**62)
         table = self.parameters if views is None else self.parameters.among(views)
         data.spans["held"], state = held, np.column_stack([values.clip(*table.bounds), data.spans["spread"]])
-        cells = Cells(self.work, self.program, table, data, pooled)
+        cells = Cells(self.work, self.program, table, data, pooled, self.tolerance)
         if table.is_grouped:
             descend_in_groups(cells, state)
         else:
@@ -46,6 +47,10 @@ class Descent(NamedTuple):
     def symmetries(self) -> Symmetries:
         "The moves that the formula suggests."
         return symmetries_of(self.program, self.parameters)
+
+    def rough(self) -> Descent:
+        "The same, but only precise enough to compare fits by."
+        return self._replace(tolerance=1e-8)
 
     def apart(self) -> Descent:
         "The same with nothing shared."

@@ -147,6 +147,7 @@ class Fitter:
             tolerance=ROUGH,
         )
         if fitting.shared:
+            fitting.descent = fitting.descent.rough()
             fitting.share(values, 0)
         return fitting.outcome
 

@@ -32,6 +32,7 @@ class Cells(NamedTuple):
     parameters: Parameters
     data: Data  # Its spans say what each view holds
     pooled: bool
+    tolerance: float
 
     def fit(self, state: Floats, views: Ints, moving: Collection[int], passes: int = 1000) -> None:
         "Improve some rows of a state. They share the `moving` parameters, and hold the other shared ones as they are."
@@ -41,7 +42,13 @@ class Cells(NamedTuple):
         formula = new_formula(self.program, [Scope(p in moving) for p in range(k)])
         states = np.array([state[views]] * 2, order="C")
         run_jointly(
-            self.work, formula, self.data._replace(spans=spans, box=self.data.box[views]), states, self.pooled, passes
+            self.work,
+            formula,
+            self.data._replace(spans=spans, box=self.data.box[views]),
+            states,
+            self.pooled,
+            passes,
+            self.tolerance,
         )
         state[views] = states[0]
 

@@ -61,7 +61,9 @@ def run_round(counter: Ints, work: Record, formula: Record, data: Data, plan: Ro
 
 
 @entry
-def run_jointly(work: Record, formula: Record, data: Data, states: Floats, pooled: bool, passes: int) -> None:
+def run_jointly(
+    work: Record, formula: Record, data: Data, states: Floats, pooled: bool, passes: int, tolerance: float
+) -> None:
     "Fit the shared constants, starting from the first of two layers of `states`."
     set_up(work, formula)
-    solve_jointly(work, formula, data, states, pooled, Effort(passes, 1e-13, math.inf))
+    solve_jointly(work, formula, data, states, pooled, Effort(passes, tolerance, math.inf))

@@ -5,6 +5,7 @@
 # %% ../../nbs/api/fitting/sharing.ipynb #33cc5866
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -69,7 +70,12 @@ def reweighted(
     for _ in range(_MOST_TURNS if np.isfinite(losses).all() else 0):
         f, jacobian = differentiate(data.table[:-2], values, data.spans["padded"])
         levels = levels_of(objective, views, data, descent.parameters, f, jacobian, losses)
-        if np.allclose(now := np.array([levels.units / levels.units.max(), levels.scales]), before, 1e-6, 0):
+        if np.allclose(
+            now := np.array([levels.units / levels.units.max(), levels.scales]),
+            before,
+            3 * math.sqrt(descent.tolerance),
+            0,
+        ):
             break
         (values, losses), before = descent.weighted(levels.units, levels.scales)(values), now
         if objective.likelihood.fits_scale:

@@ -74,6 +74,9 @@ def scopings(views: Views, labels: Sequence[str]) -> list[Scoping]:
 _MOST_WAYS, _MOST_ROWS = 256, 10**6  # To try them all; and the same times the rows
 
 
+_HOPELESS = 1000  # Nats. A way that is so far behind is not worth reweighting.
+
+
 class Way(NamedTuple):
     "A formula, fitted with one choice of scopes."
 
@@ -106,8 +109,8 @@ class Ways:
                 row.shared_by(chosen[p] or (), self.views) if p in chosen else row for p, row in enumerate(self.table)
             )
             values, losses = self.fitter.refit(self.program, table, self.separate, False)
-            if chosen:
-                descent = Descent(self.fitter.works[0], self.program, table, self.fitter.data)
+            if chosen and self._nats(table, values, losses) < self.apart.score + _HOPELESS:
+                descent = Descent(self.fitter.works[0], self.program, table, self.fitter.data).rough()
                 values, losses = reweighted(descent, self.fitter.objective, self.fitter.views, values, losses)
             self.tried[way] = Way(way, table, values, losses, self.naming(way) + self._nats(table, values, losses))
         return self.tried[way]
