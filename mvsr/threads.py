@@ -5,12 +5,12 @@
 # %% ../nbs/api/threads.ipynb #b00c5128
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import Any
 
 import joblib
 from threadpoolctl import ThreadpoolController, threadpool_limits
@@ -73,20 +73,8 @@ class Crew(ThreadPoolExecutor):
 
 # %% ../nbs/api/threads.ipynb #583c127f
 _controller = cache(ThreadpoolController)
-_lock, _holders, _limit = threading.Lock(), list[None](), ExitStack()
 
 
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    "Hold BLAS to a single thread."
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _holders.append(None)
-    try:
-        yield
-    finally:
-        with _lock:
-            _holders.pop()
-            if not _holders:
-                _limit.close()
+def serial_blas() -> Any:
+    "A context that holds BLAS to a single thread. It is quick to enter."
+    return _controller().limit(limits=1, user_api="blas")

@@ -25,7 +25,7 @@ from .evolution import Evolution, Report
 from .scouting import Scout
 from ..options import Settings
 from ..templates import Template
-from ...threads import Crew
+from ...threads import Crew, serial_blas
 
 # %% auto #0
 __all__ = ['Course', 'Outcome', 'legs_in', 'Relay']
@@ -122,7 +122,7 @@ class Relay:
             return self.scout.advance(evolution, course.views, phase, budget.spent + length)
         share, going = int(max(min(length, budget.left(phase)) / legs, _SHORTEST)), False
         budget.reserve, self.most = budget.reserve + 2 * _MERGING * max(legs - self.most, 0), max(legs, self.most)
-        with ExitStack() as stack:
+        with serial_blas(), ExitStack() as stack:
             start, futures = self._starter(course, evolution.finalists(), stack), list[Future[Outcome]]()
             stack.callback(self._end, futures)
             budget.loans = [budget.part(phase, share) for _ in range(legs - 1)]
