@@ -46,7 +46,7 @@ class Reduction(NamedTuple):
             doubled = np.rint(2 * row).astype(int)
             if np.linalg.matrix_rank([*rows, doubled]) > len(rows):
                 rows.append(doubled / np.gcd.reduce(doubled))
-        odd = (int((row % 2) @ (1 << np.arange(len(row)))) & subject.signed for row in rows)
+        odd = (int(subject.signs_of(row)) for row in rows)
         groups, outer, signs = list(map(product, rows, odd)), term.exponents, term.signs
         if rows:  # A fraction of a group in the outer product is the sketch's way to bend the function.
             pivots = linalg.qr(np.sign(rows) / np.abs(rows).clip(1), mode="r", pivoting=True)[1][: len(rows)]
@@ -54,7 +54,7 @@ class Reduction(NamedTuple):
             whole = outer - (shares - np.rint(shares.round(6))) @ rows
             if np.allclose(2 * whole, np.rint(2 * whole)) and not np.allclose(whole, outer):
                 outer = np.rint(2 * whole) / 2
-                signs = int((outer % 2 == 1) @ (1 << np.arange(len(outer)))) & subject.signed
+                signs = int(subject.signs_of(outer))
         return cls(product(outer, signs), groups)
 
     def shortest(self) -> Reduction:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...operators import BY_CODE, STARTS, Op, Start
 from .descent import Sample
 from .sampling import Subject
@@ -58,13 +58,10 @@ class Hints:
         used = self.rng.random(shape).argsort(axis=1) <= self.rng.poisson(more, (count, 1))
         return np.where(used, self.rng.choice(_EXPONENTS, shape, p=_ODDS / _ODDS.sum()), 0.0)
 
-    def _signs(self, exponents: Floats) -> Ints:
-        return np.asarray((exponents % 2 == 1) @ (1 << np.arange(self.sample.inputs)) & self.subject.signed)
-
     def _values(self, exponents: Floats) -> Floats:
         values = np.exp((exponents @ self.sample.design[: self.sample.inputs]).clip(-100, 100))
         if self.subject.signed:
-            values *= 1.0 - 2 * (np.bitwise_count(self._signs(exponents)[:, None] & self.sample.negative) & 1)
+            values *= 1.0 - 2 * (np.bitwise_count(self.subject.signs_of(exponents)[:, None] & self.sample.negative) & 1)
         return np.asarray(values)
 
     def _quantiles(self, values: Floats, levels: Floats) -> Floats:
@@ -93,7 +90,7 @@ class Hints:
         return found
 
     def _product(self, exponents: Floats, size: float) -> Term:
-        return Term(np.full(self.sample.views, size), exponents, int(self._signs(exponents)), 0)
+        return Term(np.full(self.sample.views, size), exponents, int(self.subject.signs_of(exponents)), 0)
 
     def term(self, position: int) -> Term:
         "One of the terms. The products come first."

@@ -92,6 +92,10 @@ class Subject(NamedTuple):
         is_mixed = any(len(np.unique(each, axis=0)) > len(np.unique(each[:, :-1], axis=0)) for each in signs)
         return is_mixed and all(view.y.all() and view.error is None for view in self.views)
 
+    def signs_of(self, exponents: Floats) -> Ints:
+        "For each row of exponents, the inputs whose signs such a product takes, as bits."
+        return np.asarray((exponents % 2 == 1) @ (1 << np.arange(len(self.inputs))) & self.signed)
+
     def inverted(self) -> Subject:
         "The same with the reciprocal of the target. No descent can move a pole past a row, but it can move a zero."
         dimensions = self.dimensions * np.r_[np.ones(len(self.inputs)), -1]

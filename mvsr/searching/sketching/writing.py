@@ -127,9 +127,7 @@ def signings(term: Term, subject: Subject) -> list[Term]:
     "A sketch; and, if it has absolute values, the same without. An even function hides the difference."
 
     def natural(part: Term) -> Term:
-        return part._replace(
-            signs=int((part.exponents.round(2) % 2 == 1) @ (1 << np.arange(len(part.exponents)))) & subject.signed
-        )
+        return part._replace(signs=int(subject.signs_of(part.exponents.round(2))))
 
     differs = any(natural(part).signs != part.signs for part in parts(term))
     return [term, mapped(term, natural)] if differs else [term]
