@@ -3,6 +3,7 @@
 import _thread
 import os
 import threading
+from concurrent.futures import Future
 from unittest import mock
 
 import pytest
@@ -86,6 +87,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(short_legs, tmp_pa
         result.save(tmp_path / "result.json")
         assert result.settings.client is None
         assert clone(mvsr.MultiViewRegressor(client=client)).client is client
+
+
+def test_under_a_time_limit_the_search_goes_on_while_the_cluster_is_busy(short_legs, monkeypatch):
+    client, waits = mock.Mock(), mock.Mock(wraps=relay.wait)
+    client.nthreads.return_value = {"worker": 1}
+    client.get_executor().submit.side_effect = lambda *_: Future()
+    monkeypatch.setattr(relay, "wait", waits)
+    result = mvsr.search(ONE_INPUT, time_limit=3, known=False, loss="mse", client=client, progress=False)
+    assert client.get_executor().submit.call_count == 1 and waits.call_count < 4
+    assert result.best.scores.r2.min() > 0.9
 
 
 def test_a_client_must_be_one_and_operon_takes_none():

@@ -131,6 +131,8 @@ class Relay:
             futures += [start(*each) for each in planned[:at_once]]
             with budget.interruptible():
                 going = self.scout.advance(evolution, course.views, phase, budget.spent + share)
+                while going and budget.evaluations == math.inf and not all(each.done() for each in futures):
+                    going = self.scout.advance(evolution, course.views, phase, budget.spent + 1)
             if not going and budget.left(phase) >= 1:
                 return False
             futures += [start(*each) for each in planned[at_once:]]
