@@ -1,4 +1,4 @@
-"""The default call on the textbook laws at 1% noise, beside release 0.1.0, on all cores. About 15 minutes on two.
+"""The default call on the textbook laws at 1% noise, beside release 0.1.0, on all cores. About 25 minutes on two.
 
 The release needs `pip install clevercsv`.
 """
@@ -8,13 +8,10 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 
 import pandas as pd
-from common import RESULTS, ROOT
+from common import RESULTS, checkouts
 from laws import LAWS, recover
-
-RELEASE = "88a7879"
 
 
 def serve() -> None:
@@ -37,22 +34,20 @@ if __name__ == "__main__":
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     if (options := parser.parse_args()).serve:
         raise SystemExit(serve())
-    with tempfile.TemporaryDirectory() as earlier:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        servers = {
-            name: subprocess.Popen(
-                [sys.executable, __file__, "--serve"], env=os.environ | {"PYTHONPATH": str(folder)}, **pipes
-            )
-            for name, folder in {"0.1.0": earlier, "now": ROOT}.items()
-        }
-        for server in servers.values():
-            ask(server, LAWS.index[0], options.seeds)  # Both are ready before either is timed.
-        plan = [("0.1.0", 0), *(("now", seed) for seed in range(options.seeds))]
-        runs = [{"release": name, **ask(servers[name], law, seed)} for law in LAWS.index for name, seed in plan]
-        for server in servers.values():
-            server.communicate()
+    folders = checkouts()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    servers = {
+        name: subprocess.Popen(
+            [sys.executable, __file__, "--serve"], env=os.environ | {"PYTHONPATH": str(folder)}, **pipes
+        )
+        for name, folder in folders.items()
+    }
+    for server in servers.values():
+        ask(server, LAWS.index[0], options.seeds)  # Both are ready before either is timed.
+    plan = [("0.1.0", 0), *(("now", seed) for seed in range(options.seeds))]
+    runs = [{"release": name, **ask(servers[name], law, seed)} for law in LAWS.index for name, seed in plan]
+    for server in servers.values():
+        server.communicate()
     table = pd.DataFrame(runs).drop(columns=["extra_operations", "formula"])
     table.to_csv(RESULTS / "default_call.csv", index=False, float_format="%.3g")
     print(table.groupby("release").agg({"recovered": "mean", "seconds": "median"}))

@@ -5,15 +5,10 @@ Release 0.1.0 needs `pip install clevercsv`.
 
 import argparse
 import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import pandas as pd
-from common import ROOT
+from common import RELEASE, answer, checkouts
 from laws import LAWS, recover
 
 import mvsr
@@ -44,24 +39,17 @@ def measure(seed: int) -> dict[str, float]:
     return found | {"% of laws recovered, noisy, 0.4 s": 100 * sum(runs) / len(runs)}
 
 
-def measure_in(folder: Path | str, seed: int) -> dict[str, float]:
-    command = [sys.executable, __file__, "--only-seed", str(seed)]
-    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(folder)}))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("commit", nargs="?", default="88a7879", help="by default, release 0.1.0")
+    parser.add_argument("commit", nargs="?", default=RELEASE, help="by default, release 0.1.0")
     parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--only-seed", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.only_seed is not None:
         print(json.dumps(measure(options.only_seed)))
         raise SystemExit
-    with tempfile.TemporaryDirectory() as earlier:
-        archive = subprocess.check_output(["git", "archive", options.commit], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)
-        folders = {options.commit: earlier, "now": ROOT}
-        runs = {(name, s): measure_in(folder, s) for s in range(options.seeds) for name, folder in folders.items()}
+    folders = checkouts(options.commit)
+    plan = [(name, seed) for seed in range(options.seeds) for name in folders]
+    runs = {(name, seed): answer(folders[name], __file__, "--only-seed", seed) for name, seed in plan}
     table = pd.DataFrame(runs).T.groupby(level=0).mean().T
-    print(table.assign(ratio=table["now"] / table[options.commit]).round(2).to_string())
+    print(table.assign(ratio=table["now"] / table[plan[0][0]]).round(2).to_string())

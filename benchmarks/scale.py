@@ -1,20 +1,16 @@
-"""Throughput, scaling, start-up and the time of each public call. Run it on an idle machine."""
+"""The paper's exact problems, scaling, fitting and memory. Run it on an idle machine."""
 
 import argparse
 import json
-import os
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from common import RESULTS
@@ -44,8 +40,8 @@ def seconds(call: Callable[[], Any], repeats: int = 1) -> float:
     return float(np.median(times))
 
 
-def python(*words: str, **env: str) -> str:
-    return subprocess.check_output([sys.executable, *words], text=True, env=os.environ | env, stderr=subprocess.DEVNULL)
+def python(*words: str) -> str:
+    return subprocess.check_output([sys.executable, *words], text=True, stderr=subprocess.DEVNULL)
 
 
 def peaks(views: int, rows: int, inputs: int) -> mvsr.Views:
@@ -81,18 +77,7 @@ def memory() -> Iterator[Row]:
         )
 
 
-def throughput() -> Iterator[Row]:
-    views = datasets.load("absorption")
-    for threads in (1, 2):
-        runs = [
-            mvsr.search(views, max_params=3, max_evaluations=200_000, n_jobs=threads, seed=s, progress=False)
-            for s in range(3)
-        ]
-        yield (
-            f"absorption, n_jobs={threads}",
-            np.median([r.evaluations / r.seconds for r in runs]),
-            "distinct formulas/s",
-        )
+def exact() -> Iterator[Row]:
     runs = [
         mvsr.search(synthetic.benchmark("f1"), time_limit=2, known=False, seed=seed, progress=False)
         for seed in range(20)
@@ -151,61 +136,7 @@ def fitting() -> Iterator[Row]:
             yield f"{text}: fit, loss={loss}", 1e3 * seconds(lambda once=once: once().values, 15), "ms"
 
 
-def calls() -> Iterator[Row]:
-    matplotlib.use("Agg")
-    for label, views, formula in [
-        ("4 dyes", datasets.load("absorption"), "-log(A + exp(-B*x))"),
-        ("480 stocks", histograms(), "A*exp(-B*abs(x)**C)"),
-    ]:
-        result, fit = mvsr.search(views, max_params=3, time_limit=1, progress=False), mvsr.fit(formula, views)
-        with tempfile.TemporaryDirectory() as folder:
-            saved, first = Path(folder, "result.json"), next(iter(views))
-            for name, view in views.items():
-                pd.DataFrame({"x": view.X[:, 0], "y": view.y}).to_csv(Path(folder, f"{name}.csv"), index=False)
-            yield from _time_calls(label, result, fit, folder, saved, first)
-
-
-def _time_calls(label: str, result: Any, fit: Any, folder: str, saved: Path, first: Any) -> Iterator[Row]:
-    command = ["-c", "import sys, mvsr.cli; sys.exit(mvsr.cli.main())"]
-    steps = {
-        "read_views": lambda: mvsr.read_views(folder),
-        "fit": lambda: mvsr.fit(fit.model, fit.views).scores,
-        "fit, shared": lambda: mvsr.fit(fit.model, fit.views, shared=fit.model.parameters[-1:]),
-        "errors": lambda: mvsr.fit(fit.model, fit.views).errors,
-        "minos, one view": lambda: fit.minos(first),
-        "minos, all views": fit.minos,
-        "print a fit": lambda: repr(mvsr.fit(fit.model, fit.views)),
-        "compare three formulas": lambda: mvsr.compare([fit.model, "A*x", "A + B*x"], fit.views),
-        "plot": lambda: fit.plot().figure.canvas.draw(),
-        "table": result.table,
-        "top(10)": result.top,
-        "validate": lambda: result.validate(fit.views),
-        "save": lambda: result.save(saved),
-        "load": lambda: mvsr.load(saved),
-        "mvsr fit, whole process": lambda: python(
-            *command, "fit", str(fit.model).replace("Xaxis0", "x").replace("(r)", "(x)"), folder
-        ),
-        "mvsr search --time-limit 1, whole process": lambda: python(*command, "search", folder, "--time-limit", "1"),
-    }
-    for name, step in steps.items():
-        if "process" not in name:
-            step()
-        yield f"{label}: {name}", seconds(step), "s"
-
-
-def startup() -> Iterator[Row]:
-    search = "import mvsr; mvsr.search(mvsr.datasets.example('absorbance'), max_evaluations=1, progress=False)"
-    yield "import mvsr, whole process", seconds(lambda: python("-c", "import mvsr"), 5), "s"
-    with tempfile.TemporaryDirectory() as cache:
-        for run in ("first", "later"):
-            yield (
-                f"{run} search of one candidate, whole process",
-                seconds(lambda: python("-c", search, NUMBA_CACHE_DIR=cache)),
-                "s",
-            )
-
-
-PARTS = {part.__name__: part for part in (throughput, operon, scaling, fitting, calls, startup, memory)}
+PARTS = {part.__name__: part for part in (exact, operon, scaling, fitting, memory)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
