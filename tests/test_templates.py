@@ -54,7 +54,7 @@ def test_a_hole_uses_only_the_inputs_that_it_lists():
 def test_named_parameters_keep_their_bounds_values_and_scopes(tmp_path):
     views = peaks("a*x/4", c=(5, 5), w=(0.4, 0.4))
     options = {"shared": ["w"], "fixed": {"c": 5}, "bounds": {"h": (0, 1.2), "w": (0, np.inf)}}
-    result = search(views, 4000, template=f"{PEAK} + ?(x)", **options)
+    result = search(views, 4000, template=f"{PEAK} + ?(x)", max_size=5, **options)  # No room for a second peak
     result.save(tmp_path / "r.json")
     for fit in [*result.front, *mvsr.load(tmp_path / "r.json").top(3)]:
         assert (fit.values["c"] == 5).all() and fit.values["h"].between(0, 1.2).all() and fit.model.shared == ("w",)

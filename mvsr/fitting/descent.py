@@ -28,6 +28,7 @@ class Descent(NamedTuple):
     parameters: Parameters
     data: Data
     tolerance: float = 1e-13  # The relative change in loss at which it stops
+    passes: int = 1000
 
     def __call__(
         self, values: Floats, held: Ints | int = 0, views: Ints | None = None, pooled: bool = True
@@ -36,7 +37,7 @@ class Descent(NamedTuple):
         data = self.data._replace(spans=self.data.spans.copy()) if views is None else sample(self.data, views, 2**62)
         table = self.parameters if views is None else self.parameters.among(views)
         data.spans["held"], state = held, np.column_stack([values.clip(*table.bounds), data.spans["spread"]])
-        cells = Cells(self.work, self.program, table, data, pooled, self.tolerance)
+        cells = Cells(self.work, self.program, table, data, pooled, self.tolerance, self.passes)
         if table.is_grouped:
             descend_in_groups(cells, state)
         else:
@@ -50,7 +51,7 @@ class Descent(NamedTuple):
 
     def rough(self) -> Descent:
         "The same, but only precise enough to compare fits by."
-        return self._replace(tolerance=1e-8)
+        return self._replace(tolerance=1e-8, passes=40)
 
     def apart(self) -> Descent:
         "The same with nothing shared."

@@ -161,6 +161,7 @@ class Fitter:
         deadline: float = math.inf,  # Raise `TimeoutError` at this time
         reference: Floats | None = None,  # See `aligned`
         settled: bool = False,  # The starts are minima of a similar loss, and stand unless a pilot finds better
+        rough: bool = False,  # Shared constants need only be good enough to rank by
     ) -> tuple[Floats, Floats]:
         "The values and the loss of each view. A view that could not be fitted has an infinite loss."
         fitting = _Fitting(self, program, parameters, tame, deadline)
@@ -175,6 +176,7 @@ class Fitter:
         if self.sample is not self.data:
             fitting.finish_on_every_row()
         if fitting.shared:
+            fitting.descent = fitting.descent.rough() if rough else fitting.descent
             fitting.share(starts, guesses)
             fitting.keep(*reweighted(fitting.descent, self.objective, self.views, *fitting.outcome))
             fitting.align(fitting.descent, reference)

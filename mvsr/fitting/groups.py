@@ -33,23 +33,17 @@ class Cells(NamedTuple):
     data: Data  # Its spans say what each view holds
     pooled: bool
     tolerance: float
+    passes: int
 
-    def fit(self, state: Floats, views: Ints, moving: Collection[int], passes: int = 1000) -> None:
+    def fit(self, state: Floats, views: Ints, moving: Collection[int], passes: int | None = None) -> None:
         "Improve some rows of a state. They share the `moving` parameters, and hold the other shared ones as they are."
         k, spans, solver = len(self.parameters), self.data.spans[views], self.work["solver"]
         spans["held"] |= as_set({*self.parameters.free(Scope.ALL)} - {*moving})
         solver["lower"][:k], solver["upper"][:k] = self.parameters.bounds
         formula = new_formula(self.program, [Scope(p in moving) for p in range(k)])
         states = np.array([state[views]] * 2, order="C")
-        run_jointly(
-            self.work,
-            formula,
-            self.data._replace(spans=spans, box=self.data.box[views]),
-            states,
-            self.pooled,
-            passes,
-            self.tolerance,
-        )
+        data = self.data._replace(spans=spans, box=self.data.box[views])
+        run_jointly(self.work, formula, data, states, self.pooled, passes or self.passes, self.tolerance)
         state[views] = states[0]
 
     def total(self, state: Floats) -> tuple[float, float]:

@@ -59,7 +59,7 @@ def as_one_view(views: Sequence[View], rows: int) -> View:
     return View(np.concatenate([part.X for part in parts]), np.concatenate([part.y for part in parts]), error)
 
 # %% ../../nbs/api/fitting/sharing.ipynb #bb52c5ad
-_MOST_TURNS = 200
+_PASSES_A_TURN = 5
 
 
 def reweighted(
@@ -67,7 +67,7 @@ def reweighted(
 ) -> tuple[Floats, Floats]:
     "The values and losses of a joint fit whose weights are those of its own residuals."
     differentiate, data, before = Differentiator(descent.program), descent.data, np.zeros((2, len(views)))
-    for _ in range(_MOST_TURNS if np.isfinite(losses).all() else 0):
+    for _ in range(descent.passes // _PASSES_A_TURN if np.isfinite(losses).all() else 0):
         f, jacobian = differentiate(data.table[:-2], values, data.spans["padded"])
         levels = levels_of(objective, views, data, descent.parameters, f, jacobian, losses)
         if np.allclose(

@@ -126,7 +126,7 @@ class Screen:
         program, starts = law.program, law.values[self.positions]
         with suppress(TimeoutError):
             if self.look != _GLANCE:
-                return fitter.fit(program, law.parameters, starts, self.look.guesses, True, deadline)
+                return fitter.fit(program, law.parameters, starts, self.look.guesses, True, deadline, rough=True)
             if clock() < deadline:
                 return fitter.refit(program, law.parameters, starts, True, self.look.guesses)
         return None
