@@ -3,8 +3,8 @@
 About 20 minutes on two idle cores.
 """
 
+import argparse
 import json
-import sys
 import tempfile
 import time
 import warnings
@@ -90,16 +90,20 @@ def cores(seed: int) -> dict[str, float]:
 PARTS = {part.__name__: part for part in (first_search, rates, cores)}
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=" ".join(PARTS))
+    parser.add_argument("--seed", type=int, help=argparse.SUPPRESS)
+    if (options := parser.parse_args()).seed is not None:
         warnings.simplefilter("ignore")
-        print(json.dumps(PARTS[sys.argv[1]](int(sys.argv[2]))))
-    else:
-        rows = []
-        with tempfile.TemporaryDirectory() as caches:
-            for seed, part, (release, folder) in product(range(SEEDS), PARTS, checkouts().items()):
-                found = answer(folder, __file__, part, seed, NUMBA_CACHE_DIR=f"{caches}/{release} {seed}")
-                rows += [(part, measure, release, value) for measure, value in found.items()]
-        table = pd.DataFrame(rows, columns=["part", "measure", "release", "value"])
-        table = table.pivot_table("value", ["part", "measure"], "release", sort=False)
-        table.to_csv(RESULTS / "speed.csv", float_format="%.4g")
-        print(table.to_string())
+        raise SystemExit(print(json.dumps(PARTS[options.parts[0]](options.seed))))
+    rows, path = [], RESULTS / "speed.csv"
+    for seed, part, (release, folder) in product(range(SEEDS), options.parts, checkouts().items()):
+        with tempfile.TemporaryDirectory() as empty:
+            cache = {"NUMBA_CACHE_DIR": empty} if part == "first_search" else {}
+            found = answer(folder, __file__, part, "--seed", seed, **cache)
+        rows += [(part, measure, release, value) for measure, value in found.items()]
+    table = pd.DataFrame(rows, columns=["part", "measure", "release", "value"])
+    table = table.pivot_table("value", ["part", "measure"], "release", sort=False)
+    print(table.to_string())
+    others = [pd.read_csv(path).query("part not in @options.parts").set_index(["part", "measure"])] if path.exists() else []
+    pd.concat([*others, table]).to_csv(path, float_format="%.4g")
