@@ -7,6 +7,7 @@ all:   native stages against pyoperon at equal time, and two standard regressors
 
 from functools import partial
 
+import pandas as pd
 from common import grid_parser, write_table
 from pyoperon.sklearn import SymbolicRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -22,23 +23,18 @@ from mvsr.protected import paper_learner
 SECONDS = 2
 
 
-def native(stages: int, size_penalty: float | None = 0.01) -> SyRBoRegressor:
-    operators = "+ - * / sin cos exp log sqrt square tanh"
-    options = {"max_size": 40, "max_params": 12, "size_penalty": size_penalty, "time_limit": SECONDS / stages}
-    return SyRBoRegressor(MultiViewRegressor(operators, **options), n_stages=stages)
-
-
+NATIVE = SyRBoRegressor(MultiViewRegressor(time_limit=SECONDS / 3))  # Three stages, and every other default
 PAPER_PROTOCOL = {
     "SyRBo": SyRBoRegressor(n_stages=5),
     "gplearn, 4 operators": paper_learner(function_set=("add", "sub", "mul", "div")),
     "gplearn, same budget": paper_learner(population_size=1000),
-    "native SyRBo, normalised rows": native(2),
+    "native SyRBo, normalised rows": NATIVE,
 }
 PARTS = {
     "claim": {name: make_pipeline(Normalizer(), model) for name, model in PAPER_PROTOCOL.items()}
-    | {"native SyRBo": native(2), "native SyRBo, default penalty": native(2, None)},
+    | {"native SyRBo": NATIVE},
     "all": {
-        "native SyRBo": native(2),
+        "native SyRBo": NATIVE,
         "pyoperon": SymbolicRegressor(
             "add,sub,mul,div,sin,cos,exp,log,sqrt,square,tanh,constant,variable",
             population_size=500,
@@ -56,6 +52,7 @@ if __name__ == "__main__":
     parser = grid_parser(__doc__, seeds=5)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--full", action="store_true")
+    parser.add_argument("--only-native", action="store_true", help="keep the stored rows of the other methods")
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args()
     sets = {name: datasets.load("pmlb", name)[name] for name in datasets.names("pmlb")}
@@ -63,5 +60,9 @@ if __name__ == "__main__":
         small = sorted((len(view), name) for name, view in sets.items() if len(view) <= 250)
         sets = {name: sets[name] for _, name in small[::10]}
     methods = {name: partial(score_fold, estimator=model) for name, model in PARTS[options.part].items()}
+    methods = {name: method for name, method in methods.items() if "native" in name or not options.only_native}
     table = run_grid(methods, sets, 150 if options.full else options.seeds, options.cells / "boosting", options.n_jobs)
+    if options.only_native:
+        stored = datasets.results(f"boosting_{options.part}").assign(failure="")
+        table = pd.concat([stored[~stored.method.str.contains("native")], table])
     write_table(table, f"boosting_{options.part}")
