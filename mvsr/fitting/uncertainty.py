@@ -273,6 +273,7 @@ class Uncertainty:
         likelihood, data, levels = self.objective.likelihood, self.views[view], self.levels
         weights, unit = likelihood.weights(Targets([data])), levels.variances[view] * levels.bends[view]
 
+        @np.errstate(all="ignore")
         def cost(*theta: float) -> float:
             return float(
                 likelihood.row(data.y, evaluate(self.program, data.X.T, theta), weights, levels.scales[view])[0].sum()
