@@ -17,7 +17,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import mvsr
 from mvsr import MultiViewRegressor, SyRBoClassifier, SyRBoRegressor
+from mvsr.estimators import predicting
 from mvsr.protected import paper_learner
+from mvsr.searching.native import scouting
 
 X = np.random.default_rng(0).uniform(-2, 2, (80, 2))
 Y = X[:, 0] ** 2 + np.sin(2 * X[:, 1])
@@ -168,3 +170,17 @@ def test_a_stage_with_a_shape_gets_no_linear_term():
     assert SyRBoRegressor(stage, 1, random_state=0).fit(X, y).estimators_[0].best_.size <= 5
     with pytest.raises(ValueError, match="linear_terms must be a whole number"):
         SyRBoRegressor(stage, linear_terms=-1).fit(X, y)
+
+
+def test_a_stage_whose_value_ran_off_stays_finite():
+    X, y = weak_effects(0)
+    views = mvsr.read_views({0: (X / X.max(axis=0), y)})
+    fit = mvsr.fit("A*exp(x0 - 709)", views, fixed={"A": 1.7e308}, loss="mse")
+    assert predicting._with_linear_term(fit, views[0].X, y, 30) is fit and np.isfinite(fit.predict(views[0].X)).all()
+
+
+@pytest.mark.parametrize(("given", "used"), [(None, False), (True, True)])
+def test_a_stage_sketches_only_if_asked(given, used, monkeypatch):
+    monkeypatch.setattr(scouting, "Sketcher", sketcher := mock.Mock(wraps=scouting.Sketcher))
+    SyRBoRegressor(MultiViewRegressor(max_evaluations=6000, sketch=given), 1).fit(X, Y)
+    assert sketcher.called == used

@@ -90,8 +90,10 @@ class _Booster(BaseEstimator):  # type: ignore[misc]
         seed = int(random.randint(2**31 - 1))
         names = [name for name in stage.get_params() if name.split("__")[-1] in ("random_state", "seed")]
         stage.set_params(**dict.fromkeys(names, seed))
-        if not isinstance(stage, MultiViewRegressor) or stage.get_params()["loss"] not in ("auto", "mse"):
+        if not isinstance(stage, MultiViewRegressor) or (given := stage.get_params())["loss"] not in ("auto", "mse"):
             return stage.fit(X, residuals)
+        if given["sketch"] is None and given["engine"] == "native" and not given["pure_constants"]:
+            stage.set_params(sketch=False)
         stage.set_params(loss="mse").fit(X, residuals)
         stage.best_ = for_prediction(stage.result_, self.linear_terms)
         return stage

@@ -27,7 +27,8 @@ __all__ = ['for_prediction']
 def _keenest(result: SearchResult, X: Floats, y: Floats) -> Fit:
     def nats(fit: Fit) -> float:
         misfit = np.mean((fit.predict(X) - y) ** 2) + 1e-20 * np.mean(y**2) + 1e-300
-        return float(len(y) / 2 * math.log(misfit) + fit.complexity + fit.n_params * math.log(len(y)) / 2)
+        total = len(y) / 2 * math.log(misfit) + fit.complexity + fit.n_params * math.log(len(y)) / 2
+        return float(total) if total < math.inf else math.inf
 
     return min([result.best, *result.front], key=nats)
 
@@ -63,7 +64,8 @@ def _with_linear_term(fit: Fit, X: Floats, y: Floats, most: int) -> Fit:
         program += [Node(Op.NUMBER, slopes[j]), Node(Op.INPUT, j), Node(Op.MUL), Node(Op.ADD)]
     loss = float(np.mean((weight * f + constant + X @ slopes - y) ** 2))
     longer = Candidate(tuple(program), fit.source_parameters.scopes, fit.source_values, loss)
-    return longer.as_fit(fit.views, np.array([loss]), fit.objective, fit.functions or {})
+    stage = longer.as_fit(fit.views, np.array([loss]), fit.objective, fit.functions or {})
+    return stage if np.isfinite(stage.predict(X)).all() else fit  # A value that ran off may overflow by its weight.
 
 
 def for_prediction(result: SearchResult, linear_terms: int) -> Fit:

@@ -78,6 +78,10 @@ def _check_client(name: str, given: Any) -> Any:
     return given
 
 
+def _yes_or_no(word: str) -> bool:
+    return bool(["no", "yes"].index(word))
+
+
 def _known_word(word: str) -> tuple[str, str] | None:
     if word == "no":
         return None
@@ -154,6 +158,13 @@ class Settings(ParameterOptions, CommonOptions):
         "Whether all parameters and constants are pure numbers. Every column then needs a unit.",
         _check_flag,
         Words(bool),
+    )
+    sketch: bool | None = option(
+        None,
+        "Whether, with several inputs, a search for long products of powers takes most of the effort. It finds precise "
+        "laws, and is of little use on a wide noisy table. By default it does, except in a boosted stage.",
+        or_none(_check_flag),
+        Words(_yes_or_no, "yes|no"),
     )
     start: Any = option(
         (),

@@ -53,7 +53,9 @@ class Scout:
         dimensions = Dimensions.of(fitter.units)
         kinds = [dimensions] * bool(dimensions.declared[-1]), [None] * (not settings.pure_constants)
         subjects = (Subject.of(fitter.views, ranked, kind) for kind in chain(*kinds))
-        self.subjects = [] if settings.template else [subject for subject in subjects if subject]
+        self.subjects = (
+            [] if settings.template or settings.sketch is False else [subject for subject in subjects if subject]
+        )
         self.sketchers: dict[int, Sketcher] = {}  # By the place of the subject
         self.waits = [0] * len(self.subjects)  # The subject with the least has the next run.
         self.reducer = Reducer(fitter, settings)
