@@ -17,6 +17,7 @@ website:
           - guide/operators.ipynb
           - guide/validation.ipynb
           - guide/reporting.ipynb
+          - guide/cores.ipynb
           - guide/scikit_learn.ipynb
           - guide/operon.ipynb
       - section: The papers
