@@ -1,15 +1,22 @@
 """The MvSR paper's grid of 176 cells, each with four single-view searches and one multi-view search.
 
-The paper has --seeds 100.
+The paper has --seeds 100. The stored rows of other engines and seeds are kept, so the table can be made in parts.
 """
 
+import pandas as pd
 from common import grid_parser, write_table
 
+from mvsr.datasets import results
 from mvsr.grid import paper_grid
 
 if __name__ == "__main__":
-    parser = grid_parser(__doc__, seeds=1)
+    parser = grid_parser(__doc__, seeds=5)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--engines", nargs="+", default=["native", "operon"])
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args()
-    table = paper_grid(seeds=options.seeds, folder=options.cells / "synthetic", n_jobs=options.n_jobs)
-    write_table(table.drop(columns="problem"), "synthetic")
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    table = paper_grid(options.engines, seeds=seeds, folder=options.cells / "synthetic", n_jobs=options.n_jobs)
+    stored = results("synthetic").assign(failure="")
+    kept = stored[~(stored.method.isin(options.engines) & stored.seed.isin(seeds))]
+    write_table(pd.concat([table.drop(columns="problem"), kept]), "synthetic")
