@@ -105,5 +105,5 @@ if __name__ == "__main__":
     table = pd.DataFrame(rows, columns=["part", "measure", "release", "value"])
     table = table.pivot_table("value", ["part", "measure"], "release", sort=False)
     print(table.to_string())
-    others = [pd.read_csv(path).query("part not in @options.parts").set_index(["part", "measure"])] if path.exists() else []
-    pd.concat([*others, table]).to_csv(path, float_format="%.4g")
+    others = pd.read_csv(path).query("part not in @options.parts").set_index(["part", "measure"])
+    pd.concat([others, table]).to_csv(path, float_format="%.4g")
