@@ -2004,6 +2004,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'mvsr/searching/operon.py'),
                                        'mvsr.searching.operon.MultiViewEvaluator._framed': ( 'api/searching/operon.html#multiviewevaluator._framed',
                                                                                              'mvsr/searching/operon.py'),
+                                       'mvsr.searching.operon.MultiViewEvaluator._score_afresh': ( 'api/searching/operon.html#multiviewevaluator._score_afresh',
+                                                                                                   'mvsr/searching/operon.py'),
                                        'mvsr.searching.operon.MultiViewEvaluator.losses': ( 'api/searching/operon.html#multiviewevaluator.losses',
                                                                                             'mvsr/searching/operon.py'),
                                        'mvsr.searching.operon.MultiViewEvaluator.score': ( 'api/searching/operon.html#multiviewevaluator.score',

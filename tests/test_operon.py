@@ -110,3 +110,15 @@ assert peaks[-1] < 1.05 * peaks[9], peaks
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@needs_operon
+def test_copies_are_fitted_once_and_the_result_is_the_same(monkeypatch):
+    fitted, losses = [], operon.MultiViewEvaluator.losses
+    monkeypatch.setattr(operon.MultiViewEvaluator, "losses", lambda *args: fitted.append(1) or losses(*args))
+    options = {"engine": "operon", "preset": mvsr.OperonPreset(50), "max_size": 5}
+    remembering, once = search(decays(0.1), 1000, **options), len(fitted)
+    monkeypatch.setattr(operon, "_MOST_RECENT", 0)
+    forgetting = search(decays(0.1), 1000, **options)
+    assert once < (len(fitted) - once) / 1.5
+    assert [(str(f.model), f.loss) for f in remembering.front] == [(str(f.model), f.loss) for f in forgetting.front]

@@ -83,6 +83,7 @@ def tree_expression(
 
 # %% ../../nbs/api/searching/operon.ipynb #abf5e8fa
 _NATS_A_NODE = 2.5  # About the mean, until a tree has been tidied into a formula
+_MOST_RECENT = 50_000
 
 
 class _Record(NamedTuple):
@@ -134,6 +135,7 @@ class MultiViewEvaluator:
         self.count = Counter()
         self.count((Node(Op.INPUT),))  # Any compiling happens in this thread.
         self.seen: dict[int, Freedom] = {}  # By the hash of a tree's shape
+        self.recent: dict[tuple[float, ...], float] = {}  # Scores, by that hash and the coefficients
         self.records: dict[tuple[int, int], dict[int, _Record]] = {}  # The best few of each size and count
         self.least = math.inf
         self.failure: BaseException | None = None
@@ -176,6 +178,14 @@ class MultiViewEvaluator:
             raise _Stop
         nodes = genotype.Nodes
         shape = hash(tuple(node.HashValue for node in nodes))
+        if (key := (shape, *genotype.GetCoefficients())) in self.recent:  # Most offspring are copies.
+            self.budget.spend(1, 0)
+        else:
+            self.recent = self.recent if len(self.recent) < _MOST_RECENT else {}
+            self.recent[key] = self._score_afresh(rng, nodes, shape)
+        return self.recent[key]
+
+    def _score_afresh(self, rng: Any, nodes: list[Any], shape: int) -> float:
         freedom = self.seen.get(shape) or self.count(_tree_program(nodes, self.hashes))
         tree, count = self._framed(nodes, freedom)
         fits = count <= self.settings.max_params and len(nodes) <= self.settings.most_nodes
