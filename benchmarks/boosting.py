@@ -7,7 +7,6 @@ all:   native stages against pyoperon at equal time, and two standard regressors
 
 from functools import partial
 
-import pandas as pd
 from common import grid_parser, write_table
 from pyoperon.sklearn import SymbolicRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -62,7 +61,4 @@ if __name__ == "__main__":
     methods = {name: partial(score_fold, estimator=model) for name, model in PARTS[options.part].items()}
     methods = {name: method for name, method in methods.items() if "native" in name or not options.only_native}
     table = run_grid(methods, sets, 150 if options.full else options.seeds, options.cells / "boosting", options.n_jobs)
-    if options.only_native:
-        stored = datasets.results(f"boosting_{options.part}").assign(failure="")
-        table = pd.concat([stored[~stored.method.str.contains("native")], table])
-    write_table(table, f"boosting_{options.part}")
+    write_table(table, f"boosting_{options.part}", ["method"] * options.only_native)

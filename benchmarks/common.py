@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,16 @@ def grid_parser(description: str | None, seeds: int) -> argparse.ArgumentParser:
     return parser
 
 
-def write_table(table: pd.DataFrame, name: str) -> None:
-    if table.failure.any():
-        raise SystemExit(f"Some cells failed; run again to retry them.\n{table[table.failure != '']}")
-    table.drop(columns="failure").to_csv(RESULTS / f"{name}.csv", index=False, float_format="%.5g")
+def write_table(table: pd.DataFrame, name: str, parts: Sequence[str] = ()) -> None:
+    """Store a table. If some columns name its parts, the stored parts that it lacks are kept."""
+    if len(failed := table[table.failure != ""] if "failure" in table else ()):
+        raise SystemExit(f"Some cells failed; run again to retry them.\n{failed}")
+    table, path = table.drop(columns="failure", errors="ignore"), RESULTS / f"{name}.csv"
+    if parts and path.exists():
+        stored = pd.read_csv(path)
+        is_new = pd.MultiIndex.from_frame(stored[[*parts]]).isin(pd.MultiIndex.from_frame(table[[*parts]]))
+        table = pd.concat([stored[~is_new], table])
+    table.to_csv(path, index=False, float_format="%.5g")
 
 
 def checkouts(commit: str = RELEASE) -> dict[str, Path]:

@@ -3,10 +3,8 @@
 The paper has --seeds 100. The stored rows of other engines and seeds are kept, so the table can be made in parts.
 """
 
-import pandas as pd
 from common import grid_parser, write_table
 
-from mvsr.datasets import results
 from mvsr.grid import paper_grid
 
 if __name__ == "__main__":
@@ -17,6 +15,4 @@ if __name__ == "__main__":
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     table = paper_grid(options.engines, seeds=seeds, folder=options.cells / "synthetic", n_jobs=options.n_jobs)
-    stored = results("synthetic").assign(failure="")
-    kept = stored[~(stored.method.isin(options.engines) & stored.seed.isin(seeds))]
-    write_table(pd.concat([table.drop(columns="problem"), kept]), "synthetic")
+    write_table(table.drop(columns="problem"), "synthetic", ["method", "seed"])

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import RESULTS
+from common import write_table
 from scipy.optimize import curve_fit
 
 import mvsr
@@ -147,9 +147,7 @@ if __name__ == "__main__":
     if options.one:
         print(json.dumps(one_search(options.one[0], float(options.one[1]))))
     else:
-        path = RESULTS / "scale.csv"
         for part in options.parts:
             table = pd.DataFrame(PARTS[part](), columns=["measure", "value", "unit"]).assign(part=part)
             print(table.to_string())
-            others = [pd.read_csv(path).query("part != @part")] if path.exists() else []
-            pd.concat([*others, table]).to_csv(path, index=False, float_format="%.4g")
+            write_table(table, "scale", ["part"])

@@ -14,7 +14,7 @@ from typing import Any
 from unittest import mock
 
 import pandas as pd
-from common import RESULTS, answer, checkouts
+from common import answer, checkouts, write_table
 
 import mvsr
 from mvsr import datasets
@@ -96,7 +96,7 @@ if __name__ == "__main__":
     if (options := parser.parse_args()).seed is not None:
         warnings.simplefilter("ignore")
         raise SystemExit(print(json.dumps(PARTS[options.parts[0]](options.seed))))
-    rows, path = [], RESULTS / "speed.csv"
+    rows = []
     for seed, part, (release, folder) in product(range(SEEDS), options.parts, checkouts().items()):
         with tempfile.TemporaryDirectory() as empty:
             cache = {"NUMBA_CACHE_DIR": empty} if part == "first_search" else {}
@@ -105,5 +105,4 @@ if __name__ == "__main__":
     table = pd.DataFrame(rows, columns=["part", "measure", "release", "value"])
     table = table.pivot_table("value", ["part", "measure"], "release", sort=False)
     print(table.to_string())
-    others = pd.read_csv(path).query("part not in @options.parts").set_index(["part", "measure"])
-    pd.concat([others, table]).to_csv(path, float_format="%.4g")
+    write_table(table.reset_index(), "speed", ["part"])
