@@ -78,10 +78,6 @@ def _check_client(name: str, given: Any) -> Any:
     return given
 
 
-def _yes_or_no(word: str) -> bool:
-    return bool(["no", "yes"].index(word))
-
-
 def _known_word(word: str) -> tuple[str, str] | None:
     if word == "no":
         return None
@@ -164,7 +160,7 @@ class Settings(ParameterOptions, CommonOptions):
         "Whether, with several inputs, a search for long products of powers takes most of the effort. It finds precise "
         "laws, and is of little use on a wide noisy table. By default it does, except in a boosted stage.",
         or_none(_check_flag),
-        Words(_yes_or_no, "yes|no"),
+        Words(bool),
     )
     start: Any = option(
         (),
