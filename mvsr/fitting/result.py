@@ -18,7 +18,7 @@ import pandas as pd
 import sympy
 
 from .. import display, plots
-from ..arrays import Floats
+from ..arrays import Floats, Ints, spaced
 from ..canvas import colour_by, varying_input
 from ..files import write_atomically
 from .collapsing import collapse_of
@@ -34,7 +34,7 @@ from .traces import trace_of
 from .uncertainty import ONE_SIGMA, Uncertainty
 from .ways import Ways, labels_of
 from ..formulas.carrying import parameter_units
-from ..formulas.definitions import Functions
+from ..formulas.definitions import Functions, recoded
 from ..formulas.laws import Law
 from ..formulas.model import Model
 from ..formulas.programs import Node, Program, Scope, evaluate, from_sympy, to_sympy
@@ -230,6 +230,12 @@ class Fit:
         "Internal: what works out the errors."
         views = list(self.views.values())
         return Uncertainty(self.model.program, self.parameters, views, self._tidied[1], self.losses, self.objective)
+
+    def sampled_uncertainty(self, positions: Ints, rows: int) -> Uncertainty:
+        "Internal: the same for the formula as it was fitted, from at most so many rows of some views."
+        views = [view.take(spaced(len(view), rows)) for view in map([*self.views.values()].__getitem__, positions)]
+        formula = recoded(self.program, self.functions or {}), self.source_parameters.among(positions)
+        return Uncertainty(*formula, views, self.source_values[positions], self.losses[positions], self.objective)
 
     @property
     def undetermined(self) -> pd.DataFrame:

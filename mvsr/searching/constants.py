@@ -16,8 +16,6 @@ import numpy as np
 
 from ..arrays import Floats, spaced
 from ..fitting.result import Fit
-from ..fitting.uncertainty import Uncertainty
-from ..formulas.definitions import recoded
 from ..formulas.model import Model
 from ..formulas.programs import Node, Program, Scope, slots, subprograms
 from ..kernels.waiting import clock
@@ -74,11 +72,8 @@ _VIEWS, _ROWS, _NEAR = 16, 2048, 4.0
 def _proposals(fit: Fit, finisher: Finisher) -> Iterator[tuple[float, int, Program, float]]:
     "For some parameters: the nats that a constant may save, the parameter, the constant, and its nats."
     table, positions = fit.source_parameters, finisher.criterion.views[spaced(len(finisher.criterion.views), _VIEWS)]
-    views = [view.take(spaced(len(view), _ROWS)) for view in map(finisher.fitter.views.__getitem__, positions)]
-    program, values = recoded(fit.program, fit.functions or {}), fit.source_values[positions]
-    errors, _, flat = Uncertainty(
-        program, table.among(positions), views, values, fit.losses[positions], fit.objective
-    ).of_values
+    sample = fit.sampled_uncertainty(positions, _ROWS)
+    program, values, (errors, _, flat) = sample.program, sample.values, sample.of_values
     exponents = (part for part, node in zip(subprograms(program), program[1:], strict=False) if node.op == Op.POW)
     in_exponents = {p for part in exponents for p in slots(part, Op.PARAM)}
     for p in range(len(table.named), len(table)):

@@ -17,8 +17,6 @@ from ..arrays import Ints, spaced
 from ..fitting.doubt import MOST_OBSERVATIONS
 from ..fitting.readings import streak_factor
 from ..fitting.result import Fit
-from ..fitting.uncertainty import Uncertainty
-from ..formulas.definitions import recoded
 from ..kernels.packing import Data
 from .support import IN_REACH
 
@@ -31,14 +29,9 @@ _VIEWS, _ROWS = 16, 2**14
 
 def is_white(fit: Fit, positions: Ints) -> bool:
     "Whether neighbouring residuals are no more alike than chance makes them, along any input."
-    positions = positions[spaced(len(positions), _VIEWS)]
-    views = [view.take(spaced(len(view), _ROWS)) for view in map([*fit.views.values()].__getitem__, positions)]
-    formula = recoded(fit.program, fit.functions or {}), fit.source_parameters.among(positions)
     with np.errstate(all="ignore"):
-        factor = streak_factor(
-            Uncertainty(*formula, views, fit.source_values[positions], fit.losses[positions], fit.objective)
-        )
-    return factor < 1 + 3 / math.sqrt(sum(map(len, views)))
+        factor = streak_factor(sample := fit.sampled_uncertainty(positions[spaced(len(positions), _VIEWS)], _ROWS))
+    return factor < 1 + 3 / math.sqrt(sum(map(len, sample.views)))
 
 
 class Yardstick(NamedTuple):
