@@ -652,6 +652,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'mvsr/fitting/readings.py'),
                                        'mvsr.fitting.readings.Readings.size': ( 'api/fitting/readings.html#readings.size',
                                                                                 'mvsr/fitting/readings.py'),
+                                       'mvsr.fitting.readings.neighbour_correlation': ( 'api/fitting/readings.html#neighbour_correlation',
+                                                                                        'mvsr/fitting/readings.py'),
                                        'mvsr.fitting.readings.scatter_of': ( 'api/fitting/readings.html#scatter_of',
                                                                              'mvsr/fitting/readings.py'),
                                        'mvsr.fitting.readings.streak_factor': ( 'api/fitting/readings.html#streak_factor',

@@ -1,7 +1,10 @@
 """Errors, intervals and bands hold the truth as often as they say."""
 
+import re
+
 import numpy as np
 import pytest
+import scipy.signal
 import scipy.stats
 from helpers import decays
 
@@ -149,3 +152,24 @@ def test_a_shared_constant_is_not_locked_onto_the_view_that_happens_to_fit_it():
         rows.append(mvsr.fit("A*exp(-k*x)", runs, shared="k", loss="mse").derive("k").iloc[0])
     assert np.std([row.value for row in rows]) < 1.4 * 0.05 / np.sqrt(20)
     assert np.mean([row.low < 1 < row.high for row in rows]) > 0.8
+
+
+def drifting(rng, correlation, rows=100):
+    x = np.linspace(0, 4, rows)
+    noise = scipy.signal.lfilter([1], [1, -correlation], rng.normal(0, 0.02, 2 * rows))[rows:]
+    return x, 3 * np.exp(-0.7 * x) + noise
+
+
+@pytest.mark.parametrize("correlation", [0.6, 0.8])
+def test_streaks_are_reported_with_the_least_factor_that_the_errors_lack(correlation):
+    rng = np.random.default_rng(0)
+    fit = mvsr.fit(DECAY, [drifting(rng, correlation) for _ in range(300)], loss="mse")
+    said = float(re.search(r"may be ([\d.]+) times too small", str(fit))[1])
+    assert 1 < ((fit.values.B - 0.7) / fit.errors.B).std() / said < 1.5  # The fit absorbs part of a long streak.
+
+
+@pytest.mark.parametrize(("views", "rows"), [(1, 8), (1, 40), (4, 15), (3, 500)])
+def test_plain_noise_has_no_streaks(views, rows):
+    rng = np.random.default_rng(0)
+    assert not any("streaks" in str(mvsr.fit(DECAY, curves(rng, views, rows))) for _ in range(20))
+    assert "streaks" not in str(mvsr.fit(DECAY, decays()))

@@ -16,7 +16,7 @@ from .streaks import table_rows, trails_of
 from .uncertainty import Uncertainty
 
 # %% auto #0
-__all__ = ['scatter_of', 'streak_factor', 'Readings']
+__all__ = ['scatter_of', 'neighbour_correlation', 'streak_factor', 'Readings']
 
 # %% ../../nbs/api/fitting/readings.ipynb #3458d6fb
 def scatter_of(residuals: Floats, errors: Floats, expected: float, refits_mean: bool = False) -> float:
@@ -32,8 +32,8 @@ def scatter_of(residuals: Floats, errors: Floats, expected: float, refits_mean: 
 
 # %% ../../nbs/api/fitting/readings.ipynb #a2fed397
 @np.errstate(all="ignore")
-def streak_factor(uncertainty: Uncertainty) -> float:
-    "The factor by which streaks in the residuals widen the errors."
+def neighbour_correlation(uncertainty: Uncertainty) -> float:
+    "That of each residual with the next, along the input where it is greatest."
     data, levels = uncertainty.data, uncertainty.levels
     trails, rows = trails_of(data), data.spans["rows"]
     pulls = np.nan_to_num(levels.pulls / levels.information, posinf=0, neginf=0)[table_rows(data)]
@@ -42,8 +42,13 @@ def streak_factor(uncertainty: Uncertainty) -> float:
     ordered = pulls[trails.order + np.repeat(trails.firsts, rows)]
     lagged = ordered * np.roll(ordered, 1, axis=1)
     lagged[:, trails.firsts] = 0
-    correlation = np.clip(lagged.sum(axis=1).max() / len(pulls), 0, 1 - 1 / rows.mean())
-    most = max(len(pulls) / (MOST_OBSERVATIONS / 4), 1)
+    return float(np.clip(lagged.sum(axis=1).max() / len(pulls), 0, 1 - 1 / rows.mean()))
+
+
+def streak_factor(uncertainty: Uncertainty) -> float:
+    "The factor by which streaks in the residuals widen the errors."
+    correlation = neighbour_correlation(uncertainty)
+    most = max(uncertainty.data.spans["rows"].sum() / (MOST_OBSERVATIONS / 4), 1)
     return math.sqrt(min((1 + correlation) / (1 - correlation), most))
 
 # %% ../../nbs/api/fitting/readings.ipynb #74dd6231

@@ -5,6 +5,7 @@
 # %% ../../nbs/api/fitting/reports.ipynb #9dcedadf
 from __future__ import annotations
 
+import math
 from itertools import compress
 from typing import Any
 
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..display import Measurement
 from .likelihoods import Targets
+from .readings import neighbour_correlation
 from .uncertainty import Uncertainty
 from ..formulas.programs import Program, evaluate, slots
 from ..operators import Op
@@ -91,7 +93,7 @@ def measurements(uncertainty: Uncertainty) -> NDArray[Any]:
 
 
 def remarks(uncertainty: Uncertainty, views: Views) -> list[str]:
-    "How the errors allow for a misfit."
+    "How the errors allow for a misfit, and where they do not."
     found, widened = [], uncertainty.levels.widened
     if (doubted := widened > 1).any():
         factors = " to ".join(
@@ -111,5 +113,12 @@ def remarks(uncertainty: Uncertainty, views: Views) -> list[str]:
         found.append(
             f"The views disagree on the shared values, so their errors are {factor:.3g} times as large, "
             "from the scatter between views."
+        )
+    correlation = neighbour_correlation(uncertainty)
+    factor = math.sqrt((1 + correlation) / (1 - correlation))
+    if factor > 1.5 and correlation > 3 / math.sqrt(views.lengths.sum()):
+        found.append(
+            f"The residuals run in streaks (neighbours correlate by {correlation:.2f}): the formula misses something, "
+            f"or the noise drifts. The errors may be {factor:.1f} times too small, or more."
         )
     return found
