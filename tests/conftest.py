@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "measured: needs the measured data sets, in the folder MVSR_DATA")
-    config.addinivalue_line("markers", "slow: takes minutes, and runs only with -m slow")
+    config.addinivalue_line("markers", "slow: runs only with -m slow")
 
 
 def pytest_sessionstart(session):

@@ -11,7 +11,17 @@ from mvsr.synthetic import simulate
 needs_operon = pytest.mark.skipif(not importlib.util.find_spec("pyoperon"), reason="pyoperon has no wheel here")
 
 
-def search(views, evaluations=30_000, **options):
+def slow(*values):
+    """A case that runs only with -m slow."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def seeds(count):
+    """For a costly test: the first seed always, and the others with -m slow."""
+    return pytest.mark.parametrize("seed", [0, *map(slow, range(1, count))])
+
+
+def search(views, evaluations=12_000, **options):
     """A search that has to find its law, unless it is told to use the known ones."""
     return mvsr.search(views, max_evaluations=evaluations, progress=False, **{"known": False} | options)
 

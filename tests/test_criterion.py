@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import decays, pairs, search
+from helpers import decays, pairs, search, seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -92,7 +92,7 @@ def test_five_clean_rows_give_the_law(known):
     assert search([(x, 3.7 * x / (1.9 + x))], 5000, known=known).best.scores.mse[0] < 1e-18
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeds(2)
 def test_a_decay_in_tiny_units_or_on_a_date_axis(seed):
     tiny = [(x * 1.8e-9 + 1e-10, y * 1e-19) for x, y in pairs(decays(0.005))]
     assert str(search(tiny, seed=seed).best.model) == DECAY

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import sklearn
 import sympy
-from helpers import decays, needs_operon
+from helpers import decays, needs_operon, seeds, slow
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -30,7 +30,8 @@ AWKWARD = np.array([[a, b] for a in (-4, 0, 0.0005, 1.5) for b in (-4, 0, 0.0005
     "estimator",
     [
         MultiViewRegressor(max_evaluations=1000),
-        SyRBoRegressor(paper_learner(population_size=60, generations=3), n_stages=3),
+        slow(SyRBoRegressor(paper_learner(population_size=60, generations=3), n_stages=3)),
+        SyRBoRegressor(DecisionTreeRegressor(max_depth=3)),
         SyRBoClassifier(DecisionTreeRegressor(max_depth=3)),
     ],
 )
@@ -153,7 +154,7 @@ def weak_effects(seed):
     return X, 27 * unit[:, 0] ** 3 + 1.5 * unit[:, 1:].sum(axis=1) + rng.normal(0, 1, 300)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeds(3)
 def test_native_stages_add_weak_effects_and_are_still_a_sum_of_formulas(seed):
     X, y = weak_effects(seed)
     stage = mvsr.MultiViewRegressor(max_size=5, max_evaluations=900)

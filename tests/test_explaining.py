@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import seeds
 
 import mvsr
 from mvsr.cli import main
@@ -59,7 +60,7 @@ def test_a_law_is_saved_whole(law, tmp_path):
     assert mvsr.explain(loaded, max_evaluations=2000).model == law.model
 
 
-@pytest.mark.parametrize("seed", range(4))
+@seeds(4)
 def test_a_parameter_that_nothing_explains_stays_the_views_own(seed):
     law = explained(heated(seed, 0.3, 12))
     assert law.relations.replaced.to_dict() == {"A": False, "k": True} and law.n_params == 1
@@ -67,7 +68,7 @@ def test_a_parameter_that_nothing_explains_stays_the_views_own(seed):
     assert law.band([0], covariates={"T": 320})[0] == pytest.approx(law.values.A.std(), rel=0.3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeds(3)
 def test_the_units_do_not_matter(seed):
     rng = np.random.default_rng(seed)
     size, (a, b, c) = rng.uniform(1, 6, 8), 10 ** rng.uniform(-6, 6, 3)

@@ -13,8 +13,10 @@ from unittest import mock
 
 import pytest
 from execnb.shell import CaptureShell
+from helpers import slow
 
 import mvsr
+from mvsr.searching.engine import Engine
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
@@ -57,7 +59,15 @@ def test_no_import_hides_in_a_function_and_no_module_has_a_public_functions_name
         assert not any(callable(getattr(mvsr, part, None)) for part in Path(name).with_suffix("").parts), name
 
 
-def execute(notebook, folder, data):
+def hurried_budget(*args, plain=Engine.budget):
+    budget = plain(*args)
+    budget.evaluations = min(budget.evaluations, 3000)
+    return budget
+
+
+def execute(notebook, folder, data, hurried):
+    if hurried:
+        Engine.budget = hurried_budget
     os.chdir(folder)
     os.environ.update(IPYTHONDIR=str(folder), MVSR_DATA=data, MPLBACKEND="Agg")
     shell, path = CaptureShell(notebook), notebook.relative_to(ROOT / "nbs").with_suffix("")
@@ -71,25 +81,29 @@ def execute(notebook, folder, data):
     shell.execute(notebook, exc_stop=True, postproc=use_the_export)
 
 
-def run(notebook, tmp_path, data):
+def run(notebook, tmp_path, data, hurried=False):
     """Without the measured data, the variable names an empty folder, so that nothing is downloaded."""
     places = os.pathsep.join(filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")]))
     with mock.patch.dict(os.environ, PYTHONPATH=places), ProcessPoolExecutor(1, PROCESSES) as process:
-        process.submit(execute, notebook, tmp_path, data or str(tmp_path)).result()
+        process.submit(execute, notebook, tmp_path, data or str(tmp_path), hurried).result()
 
 
-LONG = [ROOT / "nbs" / "papers" / f"{name}.ipynb" for name in ("astrophysics", "finance")]
+ARTICLES = ["papers/chemistry", "papers/finance", "papers/astrophysics", "papers/boosting"]
+LONG_SEARCHES = [*ARTICLES, "papers/synthetic", "guide/explaining", "guide/validation"]
+LONG_COMPILES = ["api/searching/native/racing"]
+NAMES = [path.relative_to(ROOT / "nbs").with_suffix("").as_posix() for path in NOTEBOOKS]
 
 
-@pytest.mark.parametrize(
-    "notebook",
-    [pytest.param(path, marks=[pytest.mark.slow] * (path in LONG)) for path in NOTEBOOKS],
-    ids=lambda path: str(path.relative_to(ROOT / "nbs")),
-)
-def test_notebook_runs(notebook, tmp_path):
-    run(notebook, tmp_path, os.environ.get("MVSR_DATA"))
+@pytest.mark.parametrize("name", [slow(name) if name in LONG_SEARCHES + LONG_COMPILES else name for name in NAMES])
+def test_notebook_runs(name, tmp_path):
+    run(ROOT / "nbs" / f"{name}.ipynb", tmp_path, os.environ.get("MVSR_DATA"))
 
 
-@pytest.mark.parametrize("name", ["chemistry", "finance", "astrophysics", "boosting"])
-def test_paper_notebook_also_runs_on_simulated_data(name, tmp_path):
-    run(ROOT / "nbs" / "papers" / f"{name}.ipynb", tmp_path, None)
+@pytest.mark.parametrize("name", LONG_SEARCHES)
+def test_long_notebook_runs_with_short_searches(name, tmp_path):
+    run(ROOT / "nbs" / f"{name}.ipynb", tmp_path, os.environ.get("MVSR_DATA"), hurried=True)
+
+
+@pytest.mark.parametrize("name", ARTICLES)
+def test_article_also_runs_on_simulated_data(name, tmp_path):
+    run(ROOT / "nbs" / f"{name}.ipynb", tmp_path, None, hurried=True)

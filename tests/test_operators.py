@@ -119,7 +119,7 @@ def test_fit_needs_no_start(row):
 
 @every_row
 def test_a_search_finds_it(row):
-    result = search(law_of(row)[1], operators=["+", "*", row.sign or row.name], max_params=2)
+    result = search(law_of(row)[1], 5000, operators=["+", "*", row.sign or row.name], max_params=2)
     assert result.best.scores.r2.min() > 1 - 1e-12 and result._repr_html_()
 
 

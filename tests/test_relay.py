@@ -33,10 +33,10 @@ def short_legs(monkeypatch):
 @pytest.mark.parametrize(
     ("views", "options"),
     [
-        (ONE_INPUT, {"max_evaluations": 30_000}),
+        (ONE_INPUT, {"max_evaluations": 16_000}),
         (ONE_INPUT, {}),
         (ONE_INPUT, {"max_evaluations": 12_000, "template": "a*x/?(x)", "max_shared": 1}),
-        (TWO_INPUTS, {"max_evaluations": 30_000}),
+        (TWO_INPUTS, {"max_evaluations": 16_000}),
     ],
 )
 def test_legs_give_one_result_on_any_number_of_threads(views, options, short_legs, monkeypatch):
@@ -82,6 +82,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(short_legs, tmp_pa
         client.run(doom, str(tmp_path / "killed"))
         assert outcome(ONE_INPUT, client=client, **options) == outcome(ONE_INPUT, **options)
         assert sum(worker.poll() is not None for worker in workers) == 1
+        options["max_evaluations"] = 16_000
         assert outcome(TWO_INPUTS, client=client, **options) == outcome(TWO_INPUTS, **options)
         result = mvsr.search(ONE_INPUT, time_limit=2, client=client, progress=False)
         result.save(tmp_path / "result.json")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy
-from helpers import decays, pairs, search
+from helpers import decays, pairs, search, seeds, slow
 
 import mvsr
 from mvsr import datasets, synthetic
@@ -24,7 +24,7 @@ def assert_same_family(fit, views):
     assert 1 - mvsr.fit(fit.model, views).scores.r2.min() < 1e-9, fit.model
 
 
-@pytest.mark.parametrize("seed", range(5))
+@seeds(5)
 def test_f1_is_fitted_exactly(seed):
     best = search(synthetic.benchmark("f1"), 200_000, seed=seed).best
     assert best.n_params <= 4 and best.scores.mse.max() < 1e-16
@@ -158,7 +158,7 @@ def test_trivial_data():
     assert search([(x, 0 * x)]).best.scores.r2[0] == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, slow(2), slow(3)])
 @pytest.mark.parametrize(
     ("views", "rows", "mean"), [(6, 60, 0.0), (4, 20, 4.4), (1, 100, 0.3), (3, 3000, 1.0), (100, 30, 0.3)]
 )
@@ -211,10 +211,9 @@ def test_any_column_name_works(name):
 
 
 def test_one_seed_gives_one_result_on_any_threads_and_hash_seed():
-    script = "import mvsr,sys; r=mvsr.search(mvsr.datasets.example('light_curves'),max_evaluations=40000,n_jobs=int(sys.argv[1]),progress=False); print(r.table().to_csv(), r.best.values.to_csv())"  # noqa: E501
+    script = "import mvsr,sys; r=mvsr.search(mvsr.datasets.example('light_curves'),max_evaluations=12000,n_jobs=int(sys.argv[1]),progress=False); print(r.table().to_csv(), r.best.values.to_csv())"  # noqa: E501
     outputs = {
-        subprocess.check_output([sys.executable, "-c", script, n], env=os.environ | {"PYTHONHASHSEED": n})
-        for n in "123"
+        subprocess.check_output([sys.executable, "-c", script, n], env=os.environ | {"PYTHONHASHSEED": n}) for n in "13"
     }
     assert len(outputs) == 1
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy
-from helpers import decays, needs_operon, search
+from helpers import decays, needs_operon, search, seeds
 
 import mvsr
 from mvsr.cli import main
@@ -33,7 +33,7 @@ def test_a_peak_on_an_unknown_background(background, found):
     np.testing.assert_allclose(best.values[["c", "h", "w"]], truth.values[["c", "h", "w"]], rtol=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeds(3)
 def test_every_candidate_keeps_the_template_and_its_limits(seed):
     result = search(surfaces(), 4000, template="?(x)*exp(-k*?(t, z))", max_size=7, max_params=1, seed=seed)
     template = Template.of(result.settings, result.views)
