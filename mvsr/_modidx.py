@@ -341,6 +341,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                'mvsr/fitting/fitter.py'),
                                      'mvsr.fitting.fitter._Fitting.finish_on_every_row': ( 'api/fitting/fitter.html#_fitting.finish_on_every_row',
                                                                                            'mvsr/fitting/fitter.py'),
+                                     'mvsr.fitting.fitter._Fitting.hasten': ( 'api/fitting/fitter.html#_fitting.hasten',
+                                                                              'mvsr/fitting/fitter.py'),
                                      'mvsr.fitting.fitter._Fitting.keep': ( 'api/fitting/fitter.html#_fitting.keep',
                                                                             'mvsr/fitting/fitter.py'),
                                      'mvsr.fitting.fitter._Fitting.outcome': ( 'api/fitting/fitter.html#_fitting.outcome',

@@ -49,6 +49,7 @@ _PILOTS = 8
 _SAMPLE_ROWS = 2048
 _GUESSES, _GUESSED_ROWS = 64, 2**17  # The fewest for each pilot view; the most, times the rows of all the views
 _MOST_JOINT_FITS = 4
+_PASSES, _HASTY_PASSES = 400, 60  # A joint fit may take its limit squared: each of its passes refits every view.
 WORTH_THREADS = 2000  # With fewer rows to fit, counting each start, waking a thread takes longer than the work.
 
 
@@ -165,7 +166,8 @@ class Fitter:
     ) -> tuple[Floats, Floats]:
         "The values and the loss of each view. A view that could not be fitted has an infinite loss."
         fitting = _Fitting(self, program, parameters, tame, deadline)
-        fitting.hasty = tame and guesses is not None
+        if tame and guesses is not None:
+            fitting.hasten()
         if guesses is None:
             valleys = len(fitting.descent.symmetries.nonlinear) ** 2
             affordable = int(_GUESSED_ROWS // self.sample.spans["padded"].sum())
@@ -206,8 +208,14 @@ class _Fitting:
         self.nowhere = np.full((len(self.everyone), self.k), np.nan)
         self.state = np.full((len(self.everyone), self.k + 1), [np.nan] * self.k + [np.inf])
         self.rounds, self.singular = 0, np.zeros(len(self.everyone), bool)
-        self.hasty = False  # A search's finalist comes to long views nearly fitted, so there it gets few passes.
+        self.passes_on_long_views = _PASSES
         self.descent, self.bounds = Descent(fitter.works[0], program, parameters, fitter.data), parameters.bounds
+
+    def hasten(self) -> None:
+        "For a search's finalist, which comes nearly fitted. One that needs more passes has a value running off."
+        self.passes_on_long_views = 15
+        if self.shared:
+            self.descent = self.descent._replace(passes=_HASTY_PASSES)
 
     @property
     def outcome(self) -> tuple[Floats, Floats]:
@@ -234,7 +242,7 @@ class _Fitting:
     ) -> None:
         "One round."
         self.rounds += 1
-        passes = 15 if self.hasty and data is not self.fitter.sample else 400
+        passes = _PASSES if data is self.fitter.sample else self.passes_on_long_views
         plan = Round(
             views=views,
             own=np.array(self.nowhere if own is None else own, order="C"),
