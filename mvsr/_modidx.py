@@ -266,6 +266,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'mvsr/fitting/descent.py'),
                                       'mvsr.fitting.descent.Descent.apart': ( 'api/fitting/descent.html#descent.apart',
                                                                               'mvsr/fitting/descent.py'),
+                                      'mvsr.fitting.descent.Descent.hasty': ( 'api/fitting/descent.html#descent.hasty',
+                                                                              'mvsr/fitting/descent.py'),
                                       'mvsr.fitting.descent.Descent.rough': ( 'api/fitting/descent.html#descent.rough',
                                                                               'mvsr/fitting/descent.py'),
                                       'mvsr.fitting.descent.Descent.symmetries': ( 'api/fitting/descent.html#descent.symmetries',

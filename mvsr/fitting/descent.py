@@ -53,6 +53,10 @@ class Descent(NamedTuple):
         "The same, but only precise enough to compare fits by."
         return self._replace(tolerance=1e-8, passes=40)
 
+    def hasty(self) -> Descent:
+        "The same, for one of many rivals that come nearly fitted. It gives up soon on a value that is running off."
+        return self._replace(passes=60)  # A joint fit may take this squared, since each pass refits every view.
+
     def apart(self) -> Descent:
         "The same with nothing shared."
         return self._replace(parameters=Parameters(row.apart() for row in self.parameters))

@@ -49,7 +49,7 @@ _PILOTS = 8
 _SAMPLE_ROWS = 2048
 _GUESSES, _GUESSED_ROWS = 64, 2**17  # The fewest for each pilot view; the most, times the rows of all the views
 _MOST_JOINT_FITS = 4
-_PASSES, _HASTY_PASSES = 400, 60  # A joint fit may take its limit squared: each of its passes refits every view.
+_PASSES = 400
 WORTH_THREADS = 2000  # With fewer rows to fit, counting each start, waking a thread takes longer than the work.
 
 
@@ -212,10 +212,10 @@ class _Fitting:
         self.descent, self.bounds = Descent(fitter.works[0], program, parameters, fitter.data), parameters.bounds
 
     def hasten(self) -> None:
-        "For a search's finalist, which comes nearly fitted. One that needs more passes has a value running off."
+        "For a search's finalist, which comes nearly fitted."
         self.passes_on_long_views = 15
         if self.shared:
-            self.descent = self.descent._replace(passes=_HASTY_PASSES)
+            self.descent = self.descent.hasty()
 
     @property
     def outcome(self) -> tuple[Floats, Floats]:

@@ -104,12 +104,13 @@ class Draft(NamedTuple):
             {name: by[name] for name in used if name in by}
         )
 
-    def _refitted(self, replaced: Mapping[str, Dependence], starts: Mapping[str, Floats]) -> Draft:
+    def _refitted(self, replaced: Mapping[str, Dependence], starts: Mapping[str, Floats], hasty: bool = False) -> Draft:
         views, fitter = self.fit.views, self.fitter
         model = self.written_out(self.basis.model, replaced, views.inputs)
         table = Parameters.of(model, earlier=self.basis.parameters, views=views)
         known = dict(zip(self.fit.model.parameters, self.fit.source_values.T, strict=True)) | dict(starts)
         descent = Descent(fitter.works[0], model.program, table, fitter.data)
+        descent = descent.hasty() if hasty else descent
         start = np.array([known[name] for name in model.parameters]).reshape(-1, len(views)).T
         values, losses = descent(start, pooled=fitter.objective.pools(fitter.views, len(table.free())))
         if table.free(Scope.ALL):
@@ -117,7 +118,7 @@ class Draft(NamedTuple):
         loss = fitter.aggregate(losses, ranked_views(fitter, len(table.free(Scope.VIEW))))
         return self._replace(fit=Fit(views, model, table, values, losses, loss, fitter.objective), replaced=replaced)
 
-    def with_relations(self, verdicts: Mapping[str, Verdict]) -> Draft:
+    def with_relations(self, verdicts: Mapping[str, Verdict], hasty: bool = False) -> Draft:
         "The draft with some parameters replaced, or replaced anew."
         draft, starts = self, dict[str, Floats]()
         for name, verdict in verdicts.items():
@@ -125,7 +126,7 @@ class Draft(NamedTuple):
             starts |= zip(new.model.parameters, new.values.T, strict=False)
             new = new._replace(is_replaced=True, values=new.values[:, :0])
             draft = draft._replace(replaced={**draft.replaced, name: new})
-        return self._refitted(draft.replaced, starts)
+        return self._refitted(draft.replaced, starts, hasty)
 
     def freeing(self, parameter: str) -> Draft:
         "The draft with a replaced parameter given back to the views."

@@ -70,7 +70,7 @@ class _Trial(NamedTuple):
     def changed(self, changes: Mapping[str, Verdict]) -> _Trial:
         prices = {**self.prices, **{name: _price(each.best) for name, each in changes.items()}}
         try:
-            draft = self.draft.with_relations(changes)
+            draft = self.draft.with_relations(changes, hasty=True)
         except ValueError:  # The law would be too large.
             return self._replace(score=math.inf)
         return _Trial(draft, prices, np.nan_to_num(foresight(draft, len(prices)) + sum(prices.values()), nan=math.inf))

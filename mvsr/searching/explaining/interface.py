@@ -185,6 +185,7 @@ class _Explainer:
         untied = [name for name in draft.basis.model.parameters if _is_untied(draft, name)]
         names = [name for name in untied if name in loose or self.verdict(draft.freeing(name), name).best.scatter]
         draft = polished(draft, {name: self.verdict(self.draft, name) for name in names}, self.verdict)
+        draft = draft.with_relations({})  # The trials were fitted in haste.
         for name in own:
             if name in draft.replaced and not draft.replaced[name].covariates:
                 draft = draft.freeing(name)
