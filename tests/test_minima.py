@@ -6,6 +6,7 @@ import scipy.optimize
 from helpers import decays, pairs, search
 
 import mvsr
+from mvsr.fitting import sharing
 from mvsr.fitting.branches import aligned
 from mvsr.fitting.descent import Descent
 from mvsr.fitting.parameters import Parameters
@@ -219,3 +220,13 @@ def test_an_alias_is_undone_though_the_amplitude_cannot_change_its_sign():
     assert dict(zip(model.parameters, values[0], strict=True)) == pytest.approx(
         {"A": 1.8, "w": 2.5, "p": 1.5}, abs=0.02
     )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_weights_of_views_that_disagree_do_not_swing_for_ever(seed, monkeypatch):
+    rng, x, found = np.random.default_rng(seed), np.linspace(0, 20, 16), []
+    wells = [(x, rng.normal(1 / (1 + np.exp(rng.lognormal(2, 0.4) - x)), rng.lognormal(-5, 1))) for _ in range(6)]
+    for passes in (8, 9):  # These allow 125 turns, or 111
+        monkeypatch.setattr(sharing, "_PASSES_A_TURN", passes)
+        found.append(mvsr.fit("A/(1 + exp(-B*(x - C)))", wells, shared="C", loss="mse").values.C[0])
+    assert found[0] == found[1]

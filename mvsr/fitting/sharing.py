@@ -59,25 +59,27 @@ def as_one_view(views: Sequence[View], rows: int) -> View:
     return View(np.concatenate([part.X for part in parts]), np.concatenate([part.y for part in parts]), error)
 
 # %% ../../nbs/api/fitting/sharing.ipynb #bb52c5ad
-_PASSES_A_TURN = 5
+_PASSES_A_TURN, _LEAST_SHARE = 5, 1 / 16
 
 
 def reweighted(
     descent: Descent, objective: Objective, views: Sequence[View], values: Floats, losses: Floats
 ) -> tuple[Floats, Floats]:
     "The values and losses of a joint fit whose weights are those of its own residuals."
-    differentiate, data, before = Differentiator(descent.program), descent.data, np.zeros((2, len(views)))
-    for _ in range(descent.passes // _PASSES_A_TURN if np.isfinite(losses).all() else 0):
+    differentiate, data, share = Differentiator(descent.program), descent.data, 1.0
+    before, last = np.zeros((2, 2, len(views)))
+    for turn in range(descent.passes // _PASSES_A_TURN if np.isfinite(losses).all() else 0):
         f, jacobian = differentiate(data.table[:-2], values, data.spans["padded"])
         levels = levels_of(objective, views, data, descent.parameters, f, jacobian, losses)
-        if np.allclose(
-            now := np.array([levels.units / levels.units.max(), levels.scales]),
-            before,
-            3 * math.sqrt(descent.tolerance),
-            0,
-        ):
-            break
-        (values, losses), before = descent.weighted(levels.units, levels.scales)(values), now
+        now = np.array([levels.units, levels.scales])
+        if turn:
+            pull = np.log(np.divide(now, before, out=np.ones_like(now), where=(now > 0) & (before > 0)))
+            pull[0] -= np.median(pull[0])  # Only the ratios of the weights matter.
+            share /= 1 + (np.vdot(pull, last) < -np.vdot(last, last) / 2)
+            if np.abs(pull).max() < 3 * math.sqrt(descent.tolerance) or share < _LEAST_SHARE:
+                break
+            now, last = now * np.exp((share - 1) * pull), pull
+        (values, losses), before = descent.weighted(*now)(values), now
         if objective.likelihood.fits_scale:
             losses = descent(values, as_set(descent.parameters.free(Scope.ALL)))[1]
     return values, losses
