@@ -38,7 +38,7 @@ def refit_error(model: Model, views: Views) -> float:
     - `views`: The views to refit it to. The paper uses the noiseless ones.
     """
     try:
-        refit = fit(model, views)
+        refit = fit(model, views, loss="mse")
     except ValueError:
         return np.inf
     errors = refit.scores["mse"]

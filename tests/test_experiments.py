@@ -16,6 +16,7 @@ import mvsr
 from mvsr import fingerprints
 from mvsr.experiments import run_grid
 from mvsr.fingerprints import fingerprint
+from mvsr.grid import refit_error
 
 run = partial(run_grid, progress=False)
 
@@ -141,6 +142,7 @@ import os, sys
 from mvsr import fingerprints
 from mvsr.experiments import run_grid
 from mvsr.fingerprints import fingerprint
+from mvsr.grid import refit_error
 print("started", flush=True)
 def method(problem, seed):
     if seed == 3 and os.getenv("DIE"):
@@ -177,3 +179,10 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_table(tmp_path):
         sent = run({"m": lambda problem, seed: {"sum": problem + seed}}, {"p": Counted()}, 40, client=client)
         assert sent["sum"].tolist() == list(range(40)) and Counted.pickled < 5
     assert table.equals(grid(n_jobs=2)) and (table.threads == 1).all()
+
+
+def test_the_refit_error_is_that_of_least_squares():
+    views = mvsr.synthetic.benchmark("f3")
+    designs = [(np.c_[np.ones(len(view)), view.X[:, 0] / view.X[:, 1]], view.y) for view in views.values()]
+    expected = np.mean([np.linalg.lstsq(X, y)[1][0] / len(y) for X, y in designs])
+    assert refit_error(mvsr.Model.parse("A + B*x0/x1", views.inputs), views) == pytest.approx(expected)
