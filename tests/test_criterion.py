@@ -125,3 +125,16 @@ def test_a_result_says_when_it_cannot_tell_and_where_to_measure():
     assert result.plot_rivals().lines[-1].get_xdata()[0] > 2
     sure = search(decays(0.01), 5000)
     assert not sure.rivals and "cannot tell" not in repr(sure) and sure.plot_rivals(view=2).get_title() == "view 2"
+
+
+@pytest.mark.parametrize(("aggregate", "copies"), [("max", 1), ("mean", 1), ("median", 1), ("geometric", 70)])
+@pytest.mark.parametrize("control_noise", [0, 1e-7])
+def test_to_fit_a_view_exactly_costs_nothing_under_any_aggregate(aggregate, copies, control_noise):
+    rng, x = np.random.default_rng(0), np.linspace(1, 3, 12)
+
+    def score(first):
+        views = [(x, 2 * x + 1 + first * wiggles[0]), *((x, 3 * x + 1 + 0.1 * each) for each in wiggles[1:])]
+        return mvsr.compare(["A*x + B"], views * copies, loss="mse", aggregate=aggregate).score.iloc[0]
+
+    wiggles = rng.normal(size=(4, 12))
+    assert score(control_noise) < score(0.1) + 15

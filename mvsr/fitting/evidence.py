@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, Record, new_record
-from .aggregates import steady
+from .aggregates import Aggregate, aggregate_losses, steady
 from .doubt import DOUBT, LEAST_SHARE, MOST_OBSERVATIONS
 from .likelihoods import LIKELIHOODS, Likelihood
 from .objectives import Objective
@@ -40,7 +40,7 @@ from ..kernels.vectors import copy, dot, fill
 from ..rebinding import Function
 
 # %% auto #0
-__all__ = ['EVIDENCE', 'Hearing', 'Fits', 'Ledger', 'hearing_of', 'new_ledger', 'weigh_all', 'evidence_of']
+__all__ = ['EVIDENCE', 'Hearing', 'Fits', 'Ledger', 'hearing_of', 'new_ledger', 'believed_loss', 'weigh_all', 'evidence_of']
 
 # %% ../../nbs/api/fitting/evidence.ipynb #9f88e79a
 # All but the last are already weighted.
@@ -170,10 +170,10 @@ def _gather(ledger: Ledger, hearing: Hearing, formula: Record, k: int, values: F
 
 # %% ../../nbs/api/fitting/evidence.ipynb #12a32d40
 @kernel
-def _level_exact_views(moments: Floats, spans: NDArray[Any], k: int) -> None:
+def _level_exact_views(squares: Floats, spans: NDArray[Any]) -> None:
     absolute = relative = count = 0.0
     for v in range(len(spans)):
-        loss = moments[v, k, k] / spans[v].rows
+        loss = squares[v] / spans[v].rows
         if loss > 100 * spans[v].floor:
             absolute, relative, count = (
                 absolute + math.log(loss),
@@ -181,10 +181,22 @@ def _level_exact_views(moments: Floats, spans: NDArray[Any], k: int) -> None:
                 count + 1,
             )
     for v in range(len(spans) if 0 < count < len(spans) else 0):
-        if moments[v, k, k] / spans[v].rows <= 100 * spans[v].floor:
-            moments[v, k, k] = spans[v].rows * min(
-                math.exp(absolute / count), math.exp(relative / count) * spans[v].spread
-            )
+        if squares[v] / spans[v].rows <= 100 * spans[v].floor:
+            squares[v] = spans[v].rows * min(math.exp(absolute / count), math.exp(relative / count) * spans[v].spread)
+
+
+@entry
+def _level(squares: Floats, spans: NDArray[Any]) -> None:
+    _level_exact_views(squares, spans)
+
+
+def believed_loss(losses: Floats, spans: NDArray[Any], levelled: bool) -> float:
+    "The geometric mean of the views' losses as the evidence takes them, perhaps with exact views levelled."
+    rows, losses = spans["rows"].astype(float), losses.copy()
+    if levelled and (losses <= 100 * spans["floor"]).any():
+        _level(squares := losses * rows, spans)
+        losses = squares / rows
+    return float(aggregate_losses(losses, spans, rows, int(Aggregate.GEOMETRIC)))
 
 
 @kernel
@@ -192,7 +204,7 @@ def _residuals_cost(ledger: Ledger, hearing: Hearing, own: int, k: int) -> float
     "The nats of the filtered residuals. Leaves each view's variance."
     spans, variances, views = hearing.data.spans, ledger.variances, len(ledger.variances)
     squares = spare = 0.0
-    _level_exact_views(ledger.moments, spans, k)
+    _level_exact_views(ledger.moments[:, k, k], spans)
     for v in range(views):
         variances[v] = ledger.moments[v, k, k] / max(spans[v].rows - own, 1)
         squares, spare = squares + ledger.moments[v, k, k], spare + max(spans[v].rows - own, 1)

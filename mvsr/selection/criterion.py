@@ -16,7 +16,17 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, Record, new_record, spaced
 from ..fitting.doubt import MOST_OBSERVATIONS
-from ..fitting.evidence import EVIDENCE, Fits, Hearing, Ledger, evidence_of, hearing_of, new_ledger, weigh_all
+from mvsr.fitting.evidence import (
+    EVIDENCE,
+    Fits,
+    Hearing,
+    Ledger,
+    believed_loss,
+    evidence_of,
+    hearing_of,
+    new_ledger,
+    weigh_all,
+)
 from ..fitting.fitter import WORTH_THREADS, Fitter
 from ..fitting.noise import noise_price
 from ..fitting.parameters import Parameters
@@ -145,10 +155,11 @@ class Criterion:
         # An approximation pays for itself again.
         terms["streaks"] = np.minimum(terms["streaks"] + (not named) * terms["formula"] + terms["units"], 0)
         # The loss is of all the views, and by the aggregate that was asked for.
-        if self._is_sample or self.fitter.objective.aggregate != "geometric":
-            geometric = np.average(np.log(fits.losses), axis=1, weights=self.hearing.data.spans["rows"])
-            terms["residuals"] += self.observations / 2 * (np.log(standings["loss"]) - geometric)
-            terms["streaks"] *= self.fitter.objective.aggregate == "geometric"
+        is_other = self.fitter.objective.aggregate != "geometric"
+        if self._is_sample or is_other:
+            counted = [believed_loss(losses, self.hearing.data.spans, is_other) for losses in fits.losses]
+            terms["residuals"] += self.observations / 2 * (np.log(standings["loss"]) - np.log(counted))
+            terms["streaks"] *= not is_other
         return terms
 
     def as_fits(self, fit: Fit) -> Fits:
