@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import search
+from helpers import search, slow
 
 import mvsr
 from mvsr.display import formula_html
@@ -18,7 +18,7 @@ def best(y, noise=0.0, x=X, **options):
     return search([(x, y + np.random.default_rng(0).normal(0, noise, len(y)))], 8000, **options).best
 
 
-@pytest.mark.parametrize("known", [False, True])
+@pytest.mark.parametrize("known", [slow(False), True])
 @pytest.mark.parametrize(
     "text", ["x/(4*pi)", "3*x**2/5", "exp(-x*log(10))", "exp(-x**2/2)/sqrt(2*pi)", "x**(2/3)", "sqrt(1 - x**2)"]
 )

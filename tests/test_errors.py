@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.signal
 import scipy.stats
-from helpers import decays
+from helpers import decays, slow
 
 import mvsr
 
@@ -52,7 +52,7 @@ def test_the_robust_loss_takes_error_bars_at_their_word():
     assert (((fit.values - [3, 0.7, 1]).abs() < fit.errors).mean() - 0.68).abs().max() < 0.06
 
 
-@pytest.mark.parametrize("loss", ["mse", "robust"])
+@pytest.mark.parametrize("loss", ["mse", slow("robust")])
 def test_a_rate_that_short_views_share(loss):
     rng = np.random.default_rng(0)
     fits = [mvsr.fit(DECAY, curves(rng, 20, 5), shared="B", loss=loss) for _ in range(80)]

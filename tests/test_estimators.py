@@ -122,7 +122,7 @@ def grouped_decays():
     return x[:, None], np.repeat([1, 2, 4, 8], 16) * np.exp(-np.repeat([0.3, 0.5, 0.9, 1.2], 16) * x), groups
 
 
-@pytest.mark.parametrize("cv", [KFold(2, shuffle=True, random_state=0), GroupKFold(2), None])
+@pytest.mark.parametrize("cv", [KFold(2, shuffle=True, random_state=0), GroupKFold(2), slow(None)])
 @pytest.mark.parametrize("scoring", [None, mvsr.GroupScorer("r2")])
 @pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
 def test_model_selection_uses_the_groups(cv, scoring):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import search
+from helpers import search, slow
 from scipy import optimize, stats
 
 import mvsr
@@ -86,7 +86,7 @@ def test_puromycin_changes_the_top_rate_alone():
     assert mvsr.fit(LAW, views).sharing().loc[0, ["K", "V"]].tolist() == ["all", "state"]
 
 
-@pytest.mark.parametrize("known", [True, False])
+@pytest.mark.parametrize("known", [True, slow(False)])
 def test_a_search_finds_the_scopes_and_its_result_still_works(known, tmp_path):
     views = enzymes(bars=False)
     result = search(views, 20_000, known=known, max_params=2)

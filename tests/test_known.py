@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import decays, pairs, search
+from helpers import decays, pairs, search, slow
 
 import mvsr
 from mvsr.formulas.laws import law_table, listed_laws
@@ -36,7 +36,7 @@ def test_the_table_is_broad_and_every_row_is_a_formula():
         ("A*(exp(-C*x/2) - exp(-2*B*x))", "Bateman"),
     ],
 )
-@pytest.mark.parametrize("units", [(1, 1), (3e-9, 7e12)])
+@pytest.mark.parametrize("units", [slow((1, 1)), (3e-9, 7e12)])
 def test_a_law_is_named_in_any_spelling_and_units(formula, name, units):
     views = simulate(formula, {"x": (0.1, 8)}, RANGES, noise=0.02)
     result = known([(x * units[0], y * units[1]) for x, y in pairs(views)])

@@ -6,7 +6,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import search, seeded_programs
+from helpers import search, seeded_programs, slow
 
 import mvsr
 from mvsr.formulas.programs import Node, evaluate, subprograms
@@ -33,7 +33,7 @@ def problem(formula, **parameters):
     [
         (problem("a**2*b/(c*sqrt(d**2 + e*f))"), 1),
         (problem("K*a*b**3/(c**2*(1 + L*d/e))", K=(1, 3), L=(1, 3)), 3),
-        (problem("m/sqrt((a - b)**2 + (c - d)**2)"), 1),
+        slow(problem("m/sqrt((a - b)**2 + (c - d)**2)"), 1),
         (problem("a*b/(c**2 - d**2)"), 1),
         (problem("(b - sqrt(b**2 + 4*a*c))/(2*a) + d"), 1),
     ],

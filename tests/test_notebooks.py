@@ -88,10 +88,11 @@ def run(notebook, tmp_path, data, hurried=False):
         process.submit(execute, notebook, tmp_path, data or str(tmp_path), hurried).result()
 
 
-ARTICLES = ["papers/chemistry", "papers/finance", "papers/astrophysics", "papers/boosting"]
-LONG_SEARCHES = [*ARTICLES, "papers/synthetic", "guide/explaining", "guide/validation"]
-LONG_COMPILES = ["api/searching/native/racing"]
 NAMES = [path.relative_to(ROOT / "nbs").with_suffix("").as_posix() for path in NOTEBOOKS]
+LONG_SEARCHES = [name for name in NAMES if name.startswith(("papers/", "guide/")) and name != "guide/tutorial"]
+# Their examples compile kernels that the package calls only from other kernels.
+LONG_COMPILES = ["api/fitting/solver", "api/fitting/starts", "api/kernels/intervals", "api/selection/units"]
+LONG_COMPILES += ["api/searching/native/racing", "api/searching/native/variation"]
 
 
 @pytest.mark.parametrize("name", [slow(name) if name in LONG_SEARCHES + LONG_COMPILES else name for name in NAMES])
@@ -100,10 +101,5 @@ def test_notebook_runs(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", LONG_SEARCHES)
-def test_long_notebook_runs_with_short_searches(name, tmp_path):
-    run(ROOT / "nbs" / f"{name}.ipynb", tmp_path, os.environ.get("MVSR_DATA"), hurried=True)
-
-
-@pytest.mark.parametrize("name", ARTICLES)
-def test_article_also_runs_on_simulated_data(name, tmp_path):
+def test_page_runs_on_simulated_data_with_short_searches(name, tmp_path):
     run(ROOT / "nbs" / f"{name}.ipynb", tmp_path, None, hurried=True)

@@ -100,6 +100,7 @@ def test_an_interrupt_is_not_swallowed(interrupt_after):
 
 
 @needs_operon
+@pytest.mark.slow
 def test_many_searches_neither_grow_nor_print_at_exit():
     script = """
 import resource, sys, mvsr

@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 import threadpoolctl
 from clusters import cluster
+from helpers import slow
 from sklearn.base import clone
 
 import mvsr
@@ -33,9 +34,9 @@ def short_legs(monkeypatch):
 @pytest.mark.parametrize(
     ("views", "options"),
     [
-        (ONE_INPUT, {"max_evaluations": 16_000}),
+        slow(ONE_INPUT, {"max_evaluations": 16_000}),
         (ONE_INPUT, {}),
-        (ONE_INPUT, {"max_evaluations": 12_000, "template": "a*x/?(x)", "max_shared": 1}),
+        slow(ONE_INPUT, {"max_evaluations": 12_000, "template": "a*x/?(x)", "max_shared": 1}),
         (TWO_INPUTS, {"max_evaluations": 16_000}),
     ],
 )

@@ -136,6 +136,7 @@ def test_units_do_not_matter(scales):
     )
 
 
+@pytest.mark.slow
 def test_a_shift_in_a_date_number_is_found():
     rng, x, peaks = np.random.default_rng(0), np.linspace(59_000, 59_100, 80), [59_030, 59_045, 59_055, 59_070]
     data = [
@@ -158,7 +159,7 @@ def test_trivial_data():
     assert search([(x, 0 * x)]).best.scores.r2[0] == 1
 
 
-@pytest.mark.parametrize("seed", [0, 1, slow(2), slow(3)])
+@pytest.mark.parametrize("seed", [1, *map(slow, (0, 2, 3))])
 @pytest.mark.parametrize(
     ("views", "rows", "mean"), [(6, 60, 0.0), (4, 20, 4.4), (1, 100, 0.3), (3, 3000, 1.0), (100, 30, 0.3)]
 )
@@ -211,7 +212,7 @@ def test_any_column_name_works(name):
 
 
 def test_one_seed_gives_one_result_on_any_threads_and_hash_seed():
-    script = "import mvsr,sys; r=mvsr.search(mvsr.datasets.example('light_curves'),max_evaluations=12000,n_jobs=int(sys.argv[1]),progress=False); print(r.table().to_csv(), r.best.values.to_csv())"  # noqa: E501
+    script = "import mvsr,sys; r=mvsr.search(mvsr.datasets.example('absorbance'),max_evaluations=12000,n_jobs=int(sys.argv[1]),progress=False); print(r.table().to_csv(), r.best.values.to_csv())"  # noqa: E501
     outputs = {
         subprocess.check_output([sys.executable, "-c", script, n], env=os.environ | {"PYTHONHASHSEED": n}) for n in "13"
     }

@@ -140,6 +140,7 @@ def race(text, views, bar=np.inf, aggregate=Aggregate.GEOMETRIC, shares=None, sh
 
 
 @pytest.mark.parametrize("aggregate", Aggregate)
+@pytest.mark.slow
 def test_a_winner_is_fitted_to_every_view_and_has_the_loss_of_a_full_fit(aggregate):
     views = decays(0.01)
     fit = mvsr.fit("A*exp(-B*x)", views, aggregate=aggregate.name.lower())
