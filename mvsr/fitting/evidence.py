@@ -190,13 +190,18 @@ def _level(squares: Floats, spans: NDArray[Any]) -> None:
     _level_exact_views(squares, spans)
 
 
-def believed_loss(losses: Floats, spans: NDArray[Any], levelled: bool) -> float:
-    "The geometric mean of the views' losses as the evidence takes them, perhaps with exact views levelled."
-    rows, losses = spans["rows"].astype(float), losses.copy()
-    if levelled and (losses <= 100 * spans["floor"]).any():
-        _level(squares := losses * rows, spans)
-        losses = squares / rows
-    return float(aggregate_losses(losses, spans, rows, int(Aggregate.GEOMETRIC)))
+def believed_loss(losses: Floats, spans: NDArray[Any], aggregate: Aggregate) -> float:
+    "The loss that the evidence stands for. Against it, an exact view neither gains nor pays under any aggregate."
+    rows = spans["rows"].astype(float)
+
+    def combined(each: Floats, kind: Aggregate) -> float:
+        return float(aggregate_losses(each.copy(), spans, rows, int(kind)))
+
+    if aggregate == Aggregate.GEOMETRIC or not (losses <= 100 * spans["floor"]).any() or np.isinf(losses).any():
+        return combined(losses, Aggregate.GEOMETRIC)
+    _level(squares := losses * rows, spans)
+    levelled = squares / rows
+    return combined(levelled, Aggregate.GEOMETRIC) * (combined(losses, aggregate) / combined(levelled, aggregate))
 
 
 @kernel

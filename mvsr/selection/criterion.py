@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, Record, new_record, spaced
+from ..fitting.aggregates import AGGREGATES, Aggregate
 from ..fitting.doubt import MOST_OBSERVATIONS
 from mvsr.fitting.evidence import (
     EVIDENCE,
@@ -155,9 +156,10 @@ class Criterion:
         # An approximation pays for itself again.
         terms["streaks"] = np.minimum(terms["streaks"] + (not named) * terms["formula"] + terms["units"], 0)
         # The loss is of all the views, and by the aggregate that was asked for.
-        is_other = self.fitter.objective.aggregate != "geometric"
+        aggregate = AGGREGATES[self.fitter.objective.aggregate]
+        is_other = aggregate != Aggregate.GEOMETRIC
         if self._is_sample or is_other:
-            counted = [believed_loss(losses, self.hearing.data.spans, is_other) for losses in fits.losses]
+            counted = [believed_loss(losses, self.hearing.data.spans, aggregate) for losses in fits.losses]
             terms["residuals"] += self.observations / 2 * (np.log(standings["loss"]) - np.log(counted))
             terms["streaks"] *= not is_other
         return terms
