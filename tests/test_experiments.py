@@ -142,7 +142,6 @@ import os, sys
 from mvsr import fingerprints
 from mvsr.experiments import run_grid
 from mvsr.fingerprints import fingerprint
-from mvsr.grid import refit_error
 print("started", flush=True)
 def method(problem, seed):
     if seed == 3 and os.getenv("DIE"):

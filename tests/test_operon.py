@@ -101,11 +101,11 @@ def test_an_interrupt_is_not_swallowed(interrupt_after):
 
 @needs_operon
 @pytest.mark.slow
-def test_many_searches_neither_grow_nor_print_at_exit():
+def test_fifty_searches_neither_grow_nor_print_at_exit():
     script = """
 import resource, sys, mvsr
 views, peaks = mvsr.datasets.example("absorbance"), []
-for seed in range(25):
+for seed in range(50):
     result = mvsr.search(views, engine="operon", max_evaluations=150, max_size=4, seed=seed, progress=False)
     peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 assert peaks[-1] < 1.05 * peaks[9], peaks

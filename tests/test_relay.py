@@ -34,7 +34,7 @@ def short_legs(monkeypatch):
 @pytest.mark.parametrize(
     ("views", "options"),
     [
-        slow(ONE_INPUT, {"max_evaluations": 16_000}),
+        slow(ONE_INPUT, {"max_evaluations": 30_000}),
         (ONE_INPUT, {}),
         slow(ONE_INPUT, {"max_evaluations": 12_000, "template": "a*x/?(x)", "max_shared": 1}),
         (TWO_INPUTS, {"max_evaluations": 16_000}),
