@@ -16,7 +16,7 @@ from .streaks import table_rows, trails_of
 from .uncertainty import Uncertainty
 
 # %% auto #0
-__all__ = ['scatter_of', 'neighbour_correlation', 'streak_factor', 'Readings']
+__all__ = ['scatter_of', 'neighbour_correlation', 'widening', 'streak_factor', 'Readings']
 
 # %% ../../nbs/api/fitting/readings.ipynb #3458d6fb
 def scatter_of(residuals: Floats, errors: Floats, expected: float, refits_mean: bool = False) -> float:
@@ -45,11 +45,15 @@ def neighbour_correlation(uncertainty: Uncertainty) -> float:
     return float(np.clip(lagged.sum(axis=1).max() / len(pulls), 0, 1 - 1 / rows.mean()))
 
 
+def widening(correlation: float) -> float:
+    "The factor by which a correlation between neighbours widens the errors."
+    return math.sqrt((1 + correlation) / (1 - correlation))
+
+
 def streak_factor(uncertainty: Uncertainty) -> float:
-    "The factor by which streaks in the residuals widen the errors."
-    correlation = neighbour_correlation(uncertainty)
+    "That factor for a fit's residuals, of which some count however long the streaks are."
     most = max(uncertainty.data.spans["rows"].sum() / (MOST_OBSERVATIONS / 4), 1)
-    return math.sqrt(min((1 + correlation) / (1 - correlation), most))
+    return min(widening(neighbour_correlation(uncertainty)), math.sqrt(most))
 
 # %% ../../nbs/api/fitting/readings.ipynb #74dd6231
 _SETTLED = 1e-7  # The solver leaves a value about so far from its minimum.

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..display import Measurement
 from .likelihoods import Targets
-from .readings import neighbour_correlation
+from .readings import neighbour_correlation, widening
 from .uncertainty import Uncertainty
 from ..formulas.programs import Program, evaluate, slots
 from ..operators import Op
@@ -115,7 +115,7 @@ def remarks(uncertainty: Uncertainty, views: Views) -> list[str]:
             "from the scatter between views."
         )
     correlation = neighbour_correlation(uncertainty)
-    factor = math.sqrt((1 + correlation) / (1 - correlation))
+    factor = widening(correlation)
     if factor > 1.5 and correlation > 3 / math.sqrt(views.lengths.sum()):
         found.append(
             f"The residuals run in streaks (neighbours correlate by {correlation:.2f}): the formula misses something, "
